@@ -1,0 +1,63 @@
+"""Two documents, read and compared."""
+
+import sys
+from typing import NamedTuple
+
+from pipeline.align.differ import Differ
+from pipeline.align.difference import Difference, Occurrence
+from pipeline.align.markup import DOCUMENT, Folds, serialise
+from pipeline.align.namespaces import Spellings, shown
+from pipeline.document import Document, UnusableError
+from pipeline.facts import MAX_DEPTH, Sameness
+
+_FRAMES_PER_LEVEL = 20
+_BASE_EFFORT = 200_000
+
+
+class SideError(Exception):
+    """One document of a pair cannot be used."""
+
+    def __init__(self, is_expected: bool, error: UnusableError) -> None:
+        self.is_expected = is_expected
+        self.error = error
+
+
+class Side(NamedTuple):
+    document: Document
+    markup: str  # one element above the root, named DOCUMENT
+
+
+class Alignment(NamedTuple):
+    expected: Side
+    actual: Side
+    difference: Difference
+    differ: Differ
+    spellings: Spellings
+
+
+def align(expected: bytes, actual: bytes, sameness: Sameness) -> Alignment:
+    """Raises SideError."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_DEPTH))
+    folds, spellings = Folds(), Spellings()
+    documents: list[Document] = []
+    sides: list[Side] = []
+    try:
+        for data in (expected, actual):
+            documents.append(Document(data, sameness.keep_comments))
+        markups = spellings.unify(*map(serialise, documents))
+        for document, markup in zip(documents, markups, strict=True):
+            sides.append(Side(document, folds.fold(markup, document)))
+    except UnusableError as error:
+        raise SideError(not (sides if len(documents) == 2 else documents), error) from None
+    effort = _BASE_EFFORT + 2 * sum(markup.count("<") for markup in markups)
+    del markups
+    differ = Differ(folds, sameness.exact_numbers, effort)
+    difference = differ.compare(DOCUMENT, DOCUMENT, sides[0].markup, sides[1].markup, False)
+    return Alignment(sides[0], sides[1], difference, differ, spellings)
+
+
+def cause_id(found: Occurrence) -> str:
+    place = f"{found.parent}/{found.tag or '#document'}"
+    return shown(
+        f"{found.kind}:{place}@{found.attribute}" if found.attribute else f"{found.kind}:{place}"
+    )

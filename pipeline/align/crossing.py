@@ -1,0 +1,86 @@
+"""Pairing siblings of one name out of order, where that leaves fewer differing nodes.
+
+A pairing is optimal when no trait is both lost and gained under it, for then every pairing must
+lose and gain as much. So only the *suspects* are searched: the siblings that lose what another
+gains, or gain what another loses.
+"""
+
+from collections import Counter
+from itertools import chain
+
+from pipeline.align.assignment import Pair, assign
+from pipeline.align.difference import NOWHERE, Step
+from pipeline.align.likeness import markup_keys, nearest, trait_keys, twins, unpaired
+from pipeline.align.markup import attributes
+from pipeline.align.shape import Span
+from pipeline.align.siblings import Siblings
+
+_EXACT_PAIRS = 64 * 64
+_SMALL_GROUP = 4  # so few that searching them all costs less than being sure of the suspects
+_LARGE_TAGS = 64
+_TAGS_PER_CONFLICT = 8
+
+
+def suspects(siblings: Siblings, group: Span, steps: list[Step]) -> list[Step]:
+    """The steps of one group that another pairing might better."""
+    if len(steps) < 2:
+        return []
+    gained = set(chain.from_iterable([step[2].gained for step in steps]))
+    conflicts = gained.intersection(chain.from_iterable([step[2].lost for step in steps]))
+    if not conflicts:
+        return []
+    found = [
+        step
+        for step in steps
+        if len(steps) <= _SMALL_GROUP
+        or not (conflicts.isdisjoint(step[2].lost) and conflicts.isdisjoint(step[2].gained))
+    ]
+    size = siblings.comparer.folds.size
+    if any(i != NOWHERE and size(siblings.expected[i]) >= _LARGE_TAGS for i, _, _ in found):
+        found = _unidentified(siblings, group, found, conflicts)
+    return found if len(found) > 1 else []
+
+
+def _unidentified(
+    siblings: Siblings, group: Span, steps: list[Step], conflicts: set[str]
+) -> list[Step]:
+    """Leave out the large pairs that mostly agree and share an attribute that no sibling has."""
+    before = {i: attributes(siblings.expected[i].partition(">")[0]).items() for i in group[0]}
+    holders = Counter(chain.from_iterable(before.values()))
+
+    def identified(step: Step) -> bool:
+        i, j, difference = step
+        if (
+            NOWHERE in (i, j)
+            or (size := siblings.comparer.folds.size(siblings.expected[i])) < _LARGE_TAGS
+        ):
+            return False
+        kept = before[i] & attributes(siblings.actual[j].partition(">")[0]).items()
+        in_conflict = sum(map(conflicts.__contains__, difference.gained))
+        return any(holders[item] == 1 for item in kept) and in_conflict * _TAGS_PER_CONFLICT < size
+
+    return [step for step in steps if not identified(step)]
+
+
+def cheapest(siblings: Siblings, span: Span) -> list[Pair]:
+    """The best pairing of these siblings in any order. They have been weighed."""
+    pairs: list[Pair] = []
+    for find in (
+        lambda: twins(markup_keys(siblings, span)),
+        lambda: twins(trait_keys(siblings, span)),
+        lambda: nearest(siblings, span),
+        lambda: twins(trait_keys(siblings, span, conserved=True)),
+    ):
+        if len(span[0]) * len(span[1]) <= _EXACT_PAIRS:
+            break
+        pairs += find()
+        span = unpaired(span, pairs)
+    left, right = span
+    if not 1 < len(left) * len(right) <= _EXACT_PAIRS:
+        return pairs + list(zip(left, right, strict=False))
+
+    def solve() -> list[Pair]:
+        scores = [[siblings.score(i, j) for j in right] for i in left]
+        return [(left[x], right[y]) for x, y in assign(scores)]
+
+    return pairs + siblings.best(solve)

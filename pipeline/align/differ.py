@@ -1,0 +1,235 @@
+"""The difference between two elements, top-down, with each distinct pair compared once."""
+
+from itertools import pairwise
+
+from pipeline.align.assignment import Pair
+from pipeline.align.crossing import cheapest, suspects
+from pipeline.align.difference import (
+    NOWHERE,
+    SAME,
+    Difference,
+    Occurrence,
+    Step,
+    TraitTable,
+    joined,
+    reordering,
+    value_change,
+)
+from pipeline.align.likeness import unpaired
+from pipeline.align.markup import Content, Folds, attributes
+from pipeline.align.ordered import pair_in_order
+from pipeline.align.shape import Span, crosses, shape_of
+from pipeline.align.siblings import Siblings
+from pipeline.align.values import is_blank, same_value
+
+_REPAIRINGS = 4
+
+
+class Differ:
+    """Compares the elements of one pair of documents.
+
+    Trying a pairing compares the children in full, and they try pairings of their own. `effort`
+    bounds how many children are looked at in that way. Past it the differ is *hurried*: it pairs
+    by traits alone, so no document takes more than linear time.
+    """
+
+    def __init__(self, folds: Folds, exact_numbers: bool, effort: int) -> None:
+        self.folds = folds
+        self.table = TraitTable(folds)
+        self.exact_numbers = exact_numbers
+        self._effort = effort
+        self._elements: dict[tuple[str, str, str, bool], Difference] = {}
+        self._contents: dict[tuple[str, str, str, bool], Difference] = {}
+        self._attributes: dict[tuple[str, str, str], Difference] = {}
+
+    @property
+    def hurried(self) -> bool:
+        return self._effort < 0
+
+    def compare(
+        self, parent: str, tag: str, expected: str, actual: str, preserve: bool
+    ) -> Difference:
+        """The difference between two elements that are both named `tag`."""
+        if expected == actual:
+            return SAME
+        key = (parent, expected, actual, preserve)
+        whole = self._elements.get(key)
+        if whole is not None:
+            return whole
+        start_tag, _, rest = expected.partition(">")
+        actual_start_tag, _, actual_rest = actual.partition(">")
+        whole = SAME
+        if rest != actual_rest:
+            if "xml:space" in start_tag:
+                preserve = preserves(attributes(start_tag), preserve)
+            inner_key = (parent, rest or tag, actual_rest, preserve)
+            whole = self._contents.get(inner_key)
+            if whole is None:
+                contents = self.folds.content(rest), self.folds.content(actual_rest)
+                whole = self._contents[inner_key] = self._compare_contents(
+                    parent, tag, *contents, preserve
+                )
+        if start_tag != actual_start_tag:
+            own = self._compare_attributes(parent, tag, start_tag, actual_start_tag)
+            if whole is SAME:
+                whole = own
+            elif own is not SAME:
+                whole = Difference(
+                    own[0] + whole[0], own[1] + whole[1], own[2] + whole[2], whole[3]
+                )
+        self._elements[key] = whole
+        return whole
+
+    def _compare_attributes(self, parent: str, tag: str, expected: str, actual: str) -> Difference:
+        key = (parent, expected, actual)
+        known = self._attributes.get(key)
+        if known is None:
+            before, after = attributes(expected), attributes(actual)
+            changes = []
+            for name, old in before.items():
+                new = after.pop(name, None)
+                if new != old and (new is None or not same_value(old, new, self.exact_numbers)):
+                    changes.append(value_change(parent, tag, name, old, new))
+            for name, new in after.items():
+                changes.append(value_change(parent, tag, name, None, new))
+            known = self._attributes[key] = joined(changes, [])
+        return known
+
+    def _compare_contents(
+        self, parent: str, tag: str, expected: Content, actual: Content, preserve: bool
+    ) -> Difference:
+        own = []
+        pairs: list[Pair] = []
+        steps: list[Step] = []
+        if expected[1] or actual[1]:
+            pairs, steps = self._pair_children(tag, expected, actual, preserve)
+            if crosses(pairs):
+                in_order = sorted([j for _, j in pairs])
+                i, j = next(
+                    (i, j) for (i, own_j), j in zip(pairs, in_order, strict=True) if own_j != j
+                )
+                own.append(reordering(parent, tag, expected[1][i], actual[1][j]))
+        old, new = "".join(expected[0]), "".join(actual[0])
+        if (preserve or not (is_blank(old) and is_blank(new))) and not self.same_texts(
+            _around(expected[0], [i for i, _ in pairs]),
+            _around(actual[0], sorted([j for _, j in pairs])),
+        ):
+            # A blank is no node, so text that becomes one is lost rather than changed.
+            both_blank = is_blank(old) and is_blank(new)
+            values = (text if both_blank or not is_blank(text) else None for text in (old, new))
+            own.append(value_change(parent, tag, None, *values))
+        return joined(own, steps)
+
+    def same_texts(self, expected: list[str], actual: list[str]) -> bool:
+        return expected == actual or all(
+            same_value(old, new, self.exact_numbers)
+            for old, new in zip(expected, actual, strict=True)
+        )
+
+    def _pair_children(
+        self, tag: str, expected: Content, actual: Content, preserve: bool
+    ) -> tuple[list[Pair], list[Step]]:
+        """Pair the children in order, then let those cross that are better for it."""
+        self._effort -= len(expected[1]) + len(actual[1])
+        shape = shape_of(expected[2], actual[2])
+        pairs = shape.pairs
+        if not shape.groups:
+            return pairs, self._steps(tag, expected, actual, preserve, pairs, shape.complete)
+
+        siblings = Siblings(self, tag, expected, actual, preserve)
+        if shape.gaps:
+            pairs = sorted(
+                pairs + [pair for gap in shape.gaps for pair in pair_in_order(siblings, gap)]
+            )
+        if siblings.hurried:
+            pairs = _repaired(siblings, pairs, shape.groups)
+        steps = self._steps(tag, expected, actual, preserve, pairs, shape.complete)
+        searched: list[Span] = []
+        for _ in range(0 if siblings.hurried else _REPAIRINGS):
+            spans = _suspect_spans(siblings, shape.groups, steps)
+            better = _repaired(siblings, pairs, [span for span in spans if span not in searched])
+            if better is pairs:
+                break
+            pairs = better
+            searched += spans
+            steps = self._steps(tag, expected, actual, preserve, pairs, shape.complete)
+        return pairs, steps
+
+    def _steps(
+        self,
+        tag: str,
+        expected: Content,
+        actual: Content,
+        preserve: bool,
+        pairs: list[Pair],
+        complete: bool,
+    ) -> list[Step]:
+        """The children that differ under a pairing: in the expected order, then the added."""
+        _, before, names = expected
+        _, after, actual_names = actual
+        compare = self.compare
+        steps = [
+            (i, j, difference)
+            for i, j in pairs
+            if before[i] != after[j]
+            and (difference := compare(tag, names[i], before[i], after[j], preserve)) is not SAME
+        ]
+        if complete:
+            return steps
+        traits = self.table.traits
+        dropped, added = unpaired((list(range(len(before))), list(range(len(after)))), pairs)
+        for i in dropped:
+            found = Occurrence("drop", tag, names[i], None, before[i], None)
+            steps.append((i, NOWHERE, Difference((found,), traits(names[i], before[i]), ())))
+        steps.sort()
+        for j in added:
+            found = Occurrence("add", tag, actual_names[j], None, None, after[j])
+            steps.append((NOWHERE, j, Difference((found,), (), traits(actual_names[j], after[j]))))
+        return steps
+
+
+def preserves(own_attributes: dict[str, str], inherited: bool) -> bool:
+    """Whether blanks are significant inside an element."""
+    space = own_attributes.get("xml:space")
+    return space == "preserve" or (inherited and space != "default")
+
+
+def _around(texts: list[str], survivors: list[int]) -> list[str]:
+    """An element's own text, cut at its surviving children only."""
+    if len(survivors) + 1 == len(texts):
+        return texts
+    cuts = [0, *[position + 1 for position in survivors], len(texts)]
+    return ["".join(texts[start:end]) for start, end in pairwise(cuts)]
+
+
+def _suspect_spans(siblings: Siblings, groups: list[Span], steps: list[Step]) -> list[Span]:
+    if len(steps) < 2 or not any([step[2].gained for step in steps]):
+        return []
+    by_name: dict[str, list[Step]] = {}
+    for step in steps:
+        i, j, _ = step
+        name = siblings.actual_names[j] if i == NOWHERE else siblings.expected_names[i]
+        by_name.setdefault(name, []).append(step)
+    spans = []
+    for group in groups:
+        name = siblings.expected_names[group[0][0]]
+        if found := suspects(siblings, group, by_name.get(name, [])):
+            left = [i for i, _, _ in found if i != NOWHERE]
+            spans.append((left, sorted([j for _, j, _ in found if j != NOWHERE])))
+    return spans
+
+
+def _repaired(siblings: Siblings, pairs: list[Pair], spans: list[Span]) -> list[Pair]:
+    """The pairs, with each span paired anew where that leaves strictly fewer differing nodes."""
+    partners = dict(pairs)
+    changed = False
+    for span in spans:
+        siblings.weigh(span)
+        current = [(i, partners[i]) for i in span[0] if i in partners]
+        best = sorted(cheapest(siblings, span))
+        if best != current and siblings.nodes(best) < siblings.nodes(current):
+            for i, _ in current:
+                del partners[i]
+            partners.update(best)
+            changed = True
+    return sorted(partners.items()) if changed else pairs

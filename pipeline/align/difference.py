@@ -1,0 +1,132 @@
+"""Occurrences, and the differences that are made of them.
+
+Every node (element, attribute or text) has two *traits*: one for being there, one for what it is.
+A dropped node loses both, an added one gains both, and a changed value loses one and gains one.
+So the number of traits lost and gained is twice the number of differing nodes, and two elements
+differ by at least as many traits as they do not share.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from pipeline.align.markup import Folds, attributes
+from pipeline.align.values import is_blank, rough
+
+Traits = tuple[str, ...]
+
+
+class Occurrence(NamedTuple):
+    """One difference.
+
+    `old` and `new` are the values, the markup of a dropped or added element, or for a reorder
+    the first surviving child that is not the same on both sides.
+    """
+
+    kind: str
+    parent: str
+    tag: str
+    attribute: str | None
+    old: str | None
+    new: str | None
+
+
+class Difference(NamedTuple):
+    """All that differs between two elements, or all of an element that has no partner."""
+
+    found: tuple[Occurrence, ...]  # its own occurrences first, then those of each step
+    lost: Traits
+    gained: Traits
+    steps: tuple["Step", ...] = ()
+
+
+# A child's position in the expected and in the actual parent (NOWHERE if it has none).
+Step = tuple[int, int, Difference]
+NOWHERE = -1
+SAME = Difference((), (), ())
+
+
+def cost(difference: Difference) -> int:
+    return len(difference.lost) + len(difference.gained)
+
+
+def own_occurrences(difference: Difference) -> tuple[Occurrence, ...]:
+    inherited = sum([len(step[2].found) for step in difference.steps])
+    return difference.found[: len(difference.found) - inherited]
+
+
+def joined(own: list[Difference], steps: list[Step]) -> Difference:
+    if not steps and len(own) < 2:
+        return own[0] if own else SAME
+    found: list[Occurrence] = []
+    lost: list[str] = []
+    gained: list[str] = []
+    for part in own + [step[2] for step in steps]:
+        found += part[0]
+        lost += part[1]
+        gained += part[2]
+    return Difference(tuple(found), tuple(lost), tuple(gained), tuple(steps))
+
+
+def value_change(
+    parent: str, tag: str, attribute: str | None, old: str | None, new: str | None
+) -> Difference:
+    """A change in an attribute, or in an element's own text. None stands for an absent one."""
+    slot = f"{tag}@{attribute}" if attribute else f"{tag}#"
+    if old is not None and new is not None:
+        found = Occurrence("value", parent, tag, attribute, old, new)
+        return Difference((found,), (f"{slot}={rough(old)}",), (f"{slot}={rough(new)}",))
+    kind = "value" if not attribute else "drop" if new is None else "add"
+    found = Occurrence(kind, parent, tag, attribute, old, new)
+    traits = (slot, f"{slot}={rough(old or new or '')}")
+    return Difference((found,), traits, ()) if new is None else Difference((found,), (), traits)
+
+
+def reordering(parent: str, tag: str, old: str, new: str) -> Difference:
+    order = (f"{tag}~",)
+    return Difference((Occurrence("reorder", parent, tag, None, old, new),), order, order)
+
+
+class TraitTable:
+    """The traits of the elements of one pair, each worked out once."""
+
+    def __init__(self, folds: Folds) -> None:
+        self._folds = folds
+        self._traits: dict[str, Traits] = {}
+        self._inner: dict[str, Traits] = {}
+        self._sets: dict[str, frozenset[object]] = {}
+
+    def traits(self, tag: str, element: str) -> Traits:
+        known = self._traits.get(element)
+        if known is None:
+            start_tag, _, rest = element.partition(">")
+            own = [tag, f"{tag}/"]
+            if " " in start_tag:
+                for name, value in attributes(start_tag).items():
+                    own += (f"{tag}@{name}", f"{tag}@{name}={rough(value)}")
+            known = self._traits[element] = (*own, *self._traits_inside(tag, rest))
+        return known
+
+    def _traits_inside(self, tag: str, rest: str) -> Traits:
+        known = self._inner.get(rest)
+        if known is None:
+            texts, children, names = self._folds.content(rest)
+            text = "".join(texts)
+            found = [] if is_blank(text) else [f"{tag}#", f"{tag}#={rough(text)}"]
+            for name, child in zip(names, children, strict=True):
+                found += self._traits.get(child) or self.traits(name, child)
+            known = self._inner[rest] = tuple(found)
+        return known
+
+    def trait_set(self, tag: str, element: str) -> frozenset[object]:
+        """The traits with their repeats numbered, so that set operations count them."""
+        known = self._sets.get(element)
+        if known is None:
+            traits = self.traits(tag, element)
+            known = frozenset(traits)
+            if len(known) < len(traits):
+                repeated = [item for item in Counter(traits).items() if item[1] > 1]
+                known = known.union(
+                    [(trait, n) for trait, count in repeated for n in range(1, count)]
+                )
+            self._sets[element] = known
+        return known
