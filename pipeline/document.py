@@ -1,11 +1,12 @@
 """Bytes to an XML tree, within the limits, opening nothing that a document refers to."""
 
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from lxml import etree
 
-from pipeline.facts import MAX_BYTES, MAX_DEPTH
+from pipeline.facts import MAX_BYTES, MAX_DEPTH, TOO_DEEP, TOO_LARGE
 
 Element = etree._Element
 
@@ -17,9 +18,6 @@ _TOLERATED = frozenset(
 _LOGGED_ERRORS = 100  # after which libxml2 logs fatal errors only
 _LAST_EXACT_LINE = 65534  # libxml2 keeps an element's line in 16 bits
 _BLANKS = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # with their byte-order marks and wide forms
-
-TOO_LARGE = f"larger than the limit of {MAX_BYTES // 10**6} MB"
-TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH:,} elements"
 
 
 class UnusableError(Exception):
@@ -132,7 +130,7 @@ def _check_entities(data: bytes) -> None:
     )
     dtd = root.getroottree().docinfo.internalDTD
     declared = {entity.name for entity in dtd.iterentities()} if dtd else set()
-    for entity in root.iter(etree.Entity):
+    for entity in cast(Iterable[etree._Entity], root.iter(etree.Entity)):
         if entity.name not in declared:
             reason = f"Entity '{entity.name}' not defined (a DTD is never opened)"
             raise UnusableError("malformed", reason, entity.sourceline)

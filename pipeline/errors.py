@@ -1,4 +1,4 @@
-"""The one exception that reaches the user."""
+"""The one exception that reaches the user, and the wording that messages share."""
 
 from collections.abc import Iterable
 
@@ -21,3 +21,7 @@ def did_you_mean(wanted: str, known: Iterable[str], otherwise: str) -> str:
     """The remedy for a mistyped name."""
     names = nearest(wanted, known)
     return f"Did you mean {' or '.join(names)}?" if names else otherwise
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

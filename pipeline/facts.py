@@ -8,6 +8,8 @@ MAX_BYTES = 200_000_000
 MAX_DEPTH = 1000
 MAX_FRAGMENT = 200
 MAX_MEMBER = 100
+TOO_LARGE = f"larger than the limit of {MAX_BYTES // 10**6} MB"
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH:,} elements"
 
 
 class Sameness(NamedTuple):

@@ -37,23 +37,38 @@ class Alignment(NamedTuple):
 
 def align(expected: bytes, actual: bytes, sameness: Sameness) -> Alignment:
     """Raises SideError."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_DEPTH))
     folds, spellings = Folds(), Spellings()
+    (old, new), tags = _read([expected, actual], sameness, folds, spellings)
+    differ = Differ(folds, sameness.exact_numbers, _BASE_EFFORT + 2 * tags)
+    difference = differ.compare(DOCUMENT, DOCUMENT, old.markup, new.markup, False)
+    return Alignment(old, new, difference, differ, spellings)
+
+
+def read_alone(expected: bytes, sameness: Sameness) -> tuple[str, Folds]:
+    """The markup that `align` would give the expected document. Raises SideError."""
+    folds = Folds()
+    (side,), _ = _read([expected], sameness, folds, Spellings())
+    return side.markup, folds
+
+
+def _read(
+    sources: list[bytes], sameness: Sameness, folds: Folds, spellings: Spellings
+) -> tuple[list[Side], int]:
+    """The sides, and how many tags they have."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_DEPTH))
     documents: list[Document] = []
     sides: list[Side] = []
     try:
-        for data in (expected, actual):
+        for data in sources:
             documents.append(Document(data, sameness.keep_comments))
-        markups = spellings.unify(*map(serialise, documents))
+        markups = spellings.unify([serialise(document) for document in documents])
         for document, markup in zip(documents, markups, strict=True):
             sides.append(Side(document, folds.fold(markup, document)))
     except UnusableError as error:
-        raise SideError(not (sides if len(documents) == 2 else documents), error) from None
-    effort = _BASE_EFFORT + 2 * sum(markup.count("<") for markup in markups)
-    del markups
-    differ = Differ(folds, sameness.exact_numbers, effort)
-    difference = differ.compare(DOCUMENT, DOCUMENT, sides[0].markup, sides[1].markup, False)
-    return Alignment(sides[0], sides[1], difference, differ, spellings)
+        raise SideError(
+            not (sides if len(documents) == len(sources) else documents), error
+        ) from None
+    return sides, sum(markup.count("<") for markup in markups)
 
 
 def cause_id(found: Occurrence) -> str:

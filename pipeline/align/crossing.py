@@ -6,6 +6,7 @@ gains, or gain what another loses.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import chain
 
 from pipeline.align.assignment import Pair, assign
@@ -65,15 +66,16 @@ def _unidentified(
 def cheapest(siblings: Siblings, span: Span) -> list[Pair]:
     """The best pairing of these siblings in any order. They have been weighed."""
     pairs: list[Pair] = []
-    for find in (
-        lambda: twins(markup_keys(siblings, span)),
-        lambda: twins(trait_keys(siblings, span)),
-        lambda: nearest(siblings, span),
-        lambda: twins(trait_keys(siblings, span, conserved=True)),
-    ):
+    finders: list[Callable[[Span], list[Pair]]] = [
+        lambda rest: twins(markup_keys(siblings, rest)),
+        lambda rest: twins(trait_keys(siblings, rest)),
+        lambda rest: nearest(siblings, rest),
+        lambda rest: twins(trait_keys(siblings, rest, conserved=True)),
+    ]
+    for find in finders:
         if len(span[0]) * len(span[1]) <= _EXACT_PAIRS:
             break
-        pairs += find()
+        pairs += find(span)
         span = unpaired(span, pairs)
     left, right = span
     if not 1 < len(left) * len(right) <= _EXACT_PAIRS:

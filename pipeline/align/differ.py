@@ -203,7 +203,7 @@ def _around(texts: list[str], survivors: list[int]) -> list[str]:
 
 
 def _suspect_spans(siblings: Siblings, groups: list[Span], steps: list[Step]) -> list[Span]:
-    if len(steps) < 2 or not any([step[2].gained for step in steps]):
+    if len(steps) < 2 or not any(step[2].gained for step in steps):
         return []
     by_name: dict[str, list[Step]] = {}
     for step in steps:

@@ -64,7 +64,7 @@ def _own_text(element: str, folds: Folds) -> str:
 def _from_first_difference(old: str | None, new: str | None) -> tuple[str | None, str | None]:
     """Two values, less any common start so long that it would hide their difference."""
     if old and new and max(len(old), len(new)) > MAX_FRAGMENT // 2:
-        start = len(commonprefix([old, new])) - _CONTEXT
+        start = len(commonprefix([old, new])) - _CONTEXT  # noqa: RUF071
         if start > _CONTEXT:
             return f"…{old[start:]}", f"…{new[start:]}"
     return old, new

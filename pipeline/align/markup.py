@@ -124,6 +124,11 @@ class Folds:
             self._sizes[element] = 2 + sum([self.size(child) for child in children])
         return self._sizes[element]
 
+    @staticmethod
+    def may_hold(element: str, markup: str) -> bool:
+        """False only if the markup is nowhere inside the element."""
+        return element.find(markup, 1) > 0 or _FOLD in element
+
     def opening(self, element: str, length: int) -> str:
         """An element's markup, unfolded until at least `length` characters are there."""
         if _FOLD not in element:

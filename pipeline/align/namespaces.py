@@ -30,20 +30,19 @@ class Spellings:
         self._namespaces: dict[tuple[str, bool], str] = {}
         self._contested: set[str] = set()
 
-    def unify(self, expected: str, actual: str) -> tuple[str, str]:
-        """Both documents' markup, respelled and with no declarations."""
-        if "xmlns" not in expected and "xmlns" not in actual:
-            return expected, actual
-        roots = [markup.partition(">") for markup in (expected, actual)]
-        before, after = (_declared(root[0]) for root in roots)
-        alike = before == after and len(set(before.values())) == len(before)
+    def unify(self, markups: list[str]) -> list[str]:
+        """The documents' markup, respelled as in the first, and with no declarations."""
+        if not any("xmlns" in markup for markup in markups):
+            return markups
+        roots = [markup.partition(">") for markup in markups]
+        first, *others = (_declared(root[0]) for root in roots)
+        alike = all(each == first for each in others) and len(set(first.values())) == len(first)
         if alike and not any("xmlns" in root[2] for root in roots):
-            expected, actual = (
+            return [
                 _DECLARATION.sub(lambda match: "" if match[1] else match[0], tag) + ">" + rest
                 for tag, _, rest in roots
-            )
-            return expected, actual
-        return self._respell(expected, True), self._respell(actual, False)
+            ]
+        return [self._respell(markup, not position) for position, markup in enumerate(markups)]
 
     def declaration(self, name: str) -> str:
         """The declaration to show with an element whose spelling alone would mislead."""

@@ -1,0 +1,1 @@
+"""Pair facts, the index and the rules to rows. Never sees XML."""

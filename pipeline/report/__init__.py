@@ -1,0 +1,1 @@
+"""Rows to a report, and a report from disk."""
