@@ -1,0 +1,102 @@
+"""The process in which a library runs, so that nothing it does can harm the run.
+
+This file is run as a program, also on machines that lack this package: it imports only the
+standard library. hosts.py is the other end of its connection.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, reduce
+from importlib import import_module
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+# What came out, if anything; and the exception, or the exit status if it was not 0.
+Answer = tuple[bytes | None, str | int]
+
+
+def _watch(lifeline: int, connection: Connection, folder: Path) -> None:
+    """Fork a process that ends this one and its children when the run lets go, or is killed."""
+    group = os.getpid()
+    if os.fork() == 0:
+        connection.close()
+        os.setpgid(0, 0)
+        os.read(lifeline, 1)
+        with suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)
+    os.close(lifeline)
+
+
+def _described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".strip().removesuffix(":")
+
+
+def _call(function: Callable[[bytes], object], extension: str, data: bytes) -> Answer:
+    try:
+        output = function(data)
+    except BaseException as error:
+        return None, _described(error)
+    if isinstance(output, bytes | bytearray | memoryview):
+        return bytes(output), 0
+    return None, f"the function returned {type(output).__name__}, not bytes"
+
+
+def _run(words: list[str], folder: Path, most: int, extension: str, data: bytes) -> Answer:
+    """The files have fixed names, so no shell inside the command ever sees one from the corpus."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    source, target = folder / f"input{extension}", folder / f"output{extension}"
+    source.write_bytes(data)
+    reads, writes = (any(mark in word for word in words) for mark in ("{input}", "{output}"))
+    filled = [
+        word.replace("{input}", str(source)).replace("{output}", str(target)) for word in words
+    ]
+    with (
+        open(os.devnull if reads else source, "rb") as stdin,
+        open(os.devnull if writes else target, "wb") as stdout,
+    ):
+        status = subprocess.call(filled, stdin=stdin, stdout=stdout)
+    if not target.is_file():
+        return None, status
+    with target.open("rb") as stream:
+        output = stream.read(min(most, target.stat().st_size))
+    return (output if output or writes else None), status
+
+
+def _load(target: str | list[str], folder: Path, most: int) -> Callable[[str, bytes], Answer]:
+    if isinstance(target, list):
+        if not shutil.which(target[0]):
+            raise FileNotFoundError(f"there is no program {target[0]} that may be run")
+        return partial(_run, target, folder / "files", most)
+    sys.path.insert(0, os.getcwd())
+    module, _, name = target.partition(":")
+    function = reduce(getattr, name.split("."), import_module(module))
+    if not callable(function):
+        raise TypeError(f"{name} is not a function")
+    return partial(_call, function)
+
+
+def main() -> None:
+    """Answers each request. A bare string says why it cannot, and ends the run."""
+    connection, folder = Connection(int(sys.argv[1])), Path(sys.argv[3])
+    _watch(int(sys.argv[2]), connection, folder)
+    del sys.argv[1:]
+    try:
+        target, most = connection.recv()
+        answer = _load(target, folder, most)
+        connection.send((None, 0))
+        while True:
+            connection.send(answer(*connection.recv()))
+    except BaseException as error:
+        connection.send(_described(error))
+
+
+if __name__ == "__main__":
+    main()
