@@ -1,0 +1,71 @@
+"""All that is known of one cause."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import TypedDict
+
+from pipeline.advice.triggers import Contrast, contrast
+from pipeline.evidence import Surveyed
+from pipeline.facts import MAX_FRAGMENT, Example
+from pipeline.report.overview import ranked
+from pipeline.rows import Row, cause_ids, folder_of
+
+_EXAMPLES = 3
+_VALUES = 50
+
+Value = TypedDict("Value", {"from": str | None, "to": str | None, "count": int})
+
+
+class FileExample(Example):
+    file: str
+
+
+class Explanation(Contrast):
+    cause: str
+    groups: list[str]
+    count: int
+    files: list[str]
+    sole_cause_files: int
+    accepted_files: int
+    folders: dict[str, int]
+    examples: list[FileExample]  # from the smallest files
+    values: list[Value]
+    distinct_values: int
+
+
+def explanation(
+    cause_id: str, rows: list[Row], surveys: Mapping[str, Surveyed], sizes: Mapping[str, int]
+) -> Explanation:
+    own = [
+        (row["file"], cause)
+        for row in rows
+        for cause in row["causes"] + row["accepted"]
+        if cause["id"] == cause_id
+    ]
+    examples = {file: cause["example"] for file, cause in reversed(own)}
+    files = sorted(examples)
+    changes: Counter[tuple[str | None, str | None]] = Counter()
+    for survey in surveys.values():
+        changes.update(survey.changes)
+    commonest = sorted(changes, key=lambda change: (-changes[change], repr(change)))[:_VALUES]
+    smallest = sorted(files, key=lambda file: sizes.get(file, 0))[:_EXAMPLES]
+    return Explanation(
+        cause=cause_id,
+        groups=[group for group, _ in ranked(Counter(cause["group"] for _, cause in own))],
+        count=sum(cause["count"] for _, cause in own),
+        files=files,
+        sole_cause_files=sum(cause_ids(row) == [cause_id] for row in rows),
+        accepted_files=sum(any(each["id"] == cause_id for each in row["accepted"]) for row in rows),
+        folders=dict(ranked(Counter(map(folder_of, files)))),
+        examples=[FileExample(file=file, **examples[file]) for file in smallest],
+        values=[
+            {
+                "from": old and old[:MAX_FRAGMENT],
+                "to": new and new[:MAX_FRAGMENT],
+                "count": changes[old, new],
+            }
+            for old, new in commonest
+        ],
+        distinct_values=len(changes),
+        **contrast([(file, block) for file in sorted(surveys) for block in surveys[file].blocks]),
+    )
