@@ -1,0 +1,1 @@
+"""Fixtures: making them by shrinking, storing them, and running them as a suite."""
