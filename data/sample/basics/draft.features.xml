@@ -1,0 +1,8 @@
+<features>
+  <feature><name>bar</name><attributes><attribute>number</attribute></attributes></feature>
+  <feature><name>fingering</name></feature>
+  <feature><name>note</name><attributes><attribute>pitch</attribute></attributes></feature>
+  <feature><name>part</name><attributes><attribute>name</attribute></attributes></feature>
+  <feature><name>song</name><attributes><attribute>draft</attribute></attributes></feature>
+  <feature><name>title</name><attributes><attribute>font</attribute></attributes></feature>
+</features>

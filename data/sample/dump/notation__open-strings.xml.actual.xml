@@ -1,0 +1,47 @@
+<song>
+  <title font="Futura">Open Strings</title>
+  <part name="Guitar 1">
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+  <part name="Guitar 2">
+    <capo>1</capo>
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+  <part name="Guitar 3">
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+  <part name="Guitar 4">
+    <capo>4</capo>
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+  <part name="Guitar 5">
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+  <part name="Guitar 6">
+    <capo>2</capo>
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+  <part name="Guitar 7">
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+  <part name="Guitar 8">
+    <capo>3</capo>
+    <bar number="1">
+      <note pitch="E3" />
+    </bar>
+  </part>
+</song>

@@ -1,0 +1,12 @@
+<features>
+  <feature><name>accent</name></feature>
+  <feature><name>bar</name><attributes><attribute>number</attribute></attributes></feature>
+  <feature><name>capo</name></feature>
+  <feature><name>hammer-on</name></feature>
+  <feature><name>marks</name></feature>
+  <feature><name>note</name><attributes><attribute>pitch</attribute></attributes></feature>
+  <feature><name>part</name><attributes><attribute>name</attribute></attributes></feature>
+  <feature><name>pull-off</name></feature>
+  <feature><name>song</name></feature>
+  <feature><name>title</name></feature>
+</features>

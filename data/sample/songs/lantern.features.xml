@@ -1,0 +1,11 @@
+<features>
+  <feature><name>bar</name><attributes><attribute>number</attribute></attributes></feature>
+  <feature><name>credits</name></feature>
+  <feature><name>lyric</name></feature>
+  <feature><name>music-by</name></feature>
+  <feature><name>note</name><attributes><attribute>pitch</attribute></attributes></feature>
+  <feature><name>part</name><attributes><attribute>name</attribute></attributes></feature>
+  <feature><name>song</name></feature>
+  <feature><name>title</name></feature>
+  <feature><name>words-by</name></feature>
+</features>

@@ -1,0 +1,1 @@
+"""One module a command. Its `main` returns False when a gate trips."""

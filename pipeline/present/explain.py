@@ -1,0 +1,97 @@
+"""The screens of `explain`."""
+
+from collections.abc import Iterator
+
+from pipeline.advice.explain import Explanation
+from pipeline.advice.triggers import Trigger
+from pipeline.causes import place_of
+from pipeline.errors import counted
+from pipeline.present.causes import example_lines
+from pipeline.present.summary import Command
+from pipeline.rows import CATEGORIES, CauseTotal, Row
+from pipeline.terminal import WIDTH, Aside, Heading, clip, pad, some
+
+_VALUES = 8
+_CAUSES = 40
+_VALUE_WIDTH = 42
+
+
+def file_lines(row: Row) -> Iterator[str]:
+    category = row["primary_category"]
+    label = f"{category} ({CATEGORIES[category]})" if category != "unknown" else category
+    yield Heading(
+        f"{row['file']}: {row['status']}, category {label}, {counted(len(row['causes']), 'cause')}"
+    )
+    for causes, remark in ((row["causes"], ""), (row["accepted"], ", accepted")):
+        for cause in causes:
+            yield ""
+            yield Heading(
+                f"{cause['id']}  ({counted(cause['count'], 'time')}, {cause['domain']}{remark})"
+            )
+            yield from example_lines(cause["example"])
+
+
+def choice_lines(typed: str, totals: list[CauseTotal], command: Command) -> Iterator[str]:
+    yield Heading(f"{typed} matches several causes:")
+    yield Aside("   files  cause")
+    yield from (clip(f"  {total['files']:>6}  {total['id']}") for total in totals[:_CAUSES])
+    if len(totals) > _CAUSES:
+        yield Aside(f"  and {len(totals) - _CAUSES} more; --json has them all")
+    if totals:
+        yield from ("", f"Next: {command('explain', totals[0]['id'])}")
+
+
+def cause_lines(told: Explanation) -> Iterator[str]:
+    yield Heading(told["cause"])
+    accepted = f", accepted in {told['accepted_files']}" if told["accepted_files"] else ""
+    yield (
+        f"  {counted(told['count'], 'time')} in {counted(len(told['files']), 'file')}; "
+        f"the only cause in {told['sole_cause_files']}{accepted}"
+    )
+    yield from (f"  group {group}" for group in told["groups"])
+    folders = [f"{folder or '.'}/ {count}" for folder, count in told["folders"].items()]
+    every = "all files are in" if len(folders) == 1 else "files by folder:"
+    yield (
+        f"  {every} "
+        f"{some(folders, WIDTH - 20) if len(folders) > 1 else folders[0].rpartition(' ')[0]}"
+    )
+    yield from ("", Heading("Trigger:"), *_trigger_lines(told))
+    if told["values"]:
+        shown = told["values"][:_VALUES]
+        yield from ("", Heading(f"Values ({len(shown)} of {told['distinct_values']}):"))
+        yield Aside(f"   times  {pad('from', _VALUE_WIDTH)}  to")
+        for value in shown:
+            old, new = (
+                "(absent)" if each is None else f'"{each}"' for each in (value["from"], value["to"])
+            )
+            yield f"  {value['count']:>6}  {pad(old, _VALUE_WIDTH)}  {clip(new, _VALUE_WIDTH)}"
+    for example in told["examples"]:
+        yield from ("", Heading(clip(f"In {example['file']}:")), *example_lines(example))
+
+
+def _trigger_lines(told: Explanation) -> Iterator[str]:
+    place = place_of(told["cause"])
+    site = f"<{place.site}>" if place.site else "document"
+    struck = f"It strikes {told['sites_hit']} of {counted(told['sites'], f'{site} site')}"
+    if told["finding"] == "always":
+        yield f"  always. {struck} in the dump."
+    elif told["finding"] == "conditional":
+        yield f"  {struck}, when:"
+        yield from map(_trigger_line, told["triggers"])
+        if told["unexplained"]:
+            yield Aside(f"  No clear condition accounts for the other {told['unexplained']}.")
+    elif told["finding"] == "inseparable":
+        yield f"  {struck}, and nothing separates those from the others."
+    else:
+        yield f"  {struck}: the evidence is too thin to name a trigger."
+        if told["guess"]:
+            yield from ("  What fits so far:", _trigger_line(told["guess"]))
+
+
+def _trigger_line(trigger: Trigger) -> str:
+    against = (
+        f", against {trigger['others_affected']} of {trigger['others']}"
+        if trigger["others"]
+        else ""
+    )
+    return f"    {trigger['text']}: {trigger['affected']} of {trigger['of']}{against}"
