@@ -61,7 +61,11 @@ class Document:
             raise UnusableError("oversized", TOO_DEEP)
 
     def line(self, element: Element) -> int | None:
-        return self._late_lines.get(element, element.sourceline)
+        line = element.sourceline
+        # For a late element with no text in or after it, libxml2 gives an earlier one's line.
+        if line and line < _LAST_EXACT_LINE and (element.text or element.tail):
+            return line
+        return self._late_lines.get(element, line)
 
     @cached_property
     def _late_lines(self) -> dict[Element, int]:

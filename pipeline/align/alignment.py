@@ -12,6 +12,7 @@ from pipeline.facts import MAX_DEPTH, Sameness
 
 _FRAMES_PER_LEVEL = 20
 _BASE_EFFORT = 200_000
+_CHARACTERS_PER_EFFORT = 4
 
 
 class SideError(Exception):
@@ -38,8 +39,8 @@ class Alignment(NamedTuple):
 def align(expected: bytes, actual: bytes, sameness: Sameness) -> Alignment:
     """Raises SideError."""
     folds, spellings = Folds(), Spellings()
-    (old, new), tags = _read([expected, actual], sameness, folds, spellings)
-    differ = Differ(folds, sameness.exact_numbers, _BASE_EFFORT + 2 * tags)
+    (old, new), length = _read([expected, actual], sameness, folds, spellings)
+    differ = Differ(folds, sameness.exact_numbers, _BASE_EFFORT + length // _CHARACTERS_PER_EFFORT)
     difference = differ.compare(DOCUMENT, DOCUMENT, old.markup, new.markup, False)
     return Alignment(old, new, difference, differ, spellings)
 
@@ -54,7 +55,7 @@ def read_alone(expected: bytes, sameness: Sameness) -> tuple[str, Folds]:
 def _read(
     sources: list[bytes], sameness: Sameness, folds: Folds, spellings: Spellings
 ) -> tuple[list[Side], int]:
-    """The sides, and how many tags they have."""
+    """The sides, and the length of their markup."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_DEPTH))
     documents: list[Document] = []
     sides: list[Side] = []
@@ -68,7 +69,7 @@ def _read(
         raise SideError(
             not (sides if len(documents) == len(sources) else documents), error
         ) from None
-    return sides, sum(markup.count("<") for markup in markups)
+    return sides, sum(map(len, markups))
 
 
 def cause_id(found: Occurrence) -> str:

@@ -11,9 +11,9 @@ from itertools import chain
 
 from pipeline.align.assignment import Pair, assign
 from pipeline.align.difference import NOWHERE, Step
-from pipeline.align.likeness import markup_keys, nearest, trait_keys, twins, unpaired
+from pipeline.align.likeness import markup_keys, nearest, trait_keys, twins
 from pipeline.align.markup import attributes
-from pipeline.align.shape import Span
+from pipeline.align.shape import Span, unpaired
 from pipeline.align.siblings import Siblings
 
 _EXACT_PAIRS = 64 * 64
@@ -24,10 +24,8 @@ _TAGS_PER_CONFLICT = 8
 
 def suspects(siblings: Siblings, group: Span, steps: list[Step]) -> list[Step]:
     """The steps of one group that another pairing might better."""
-    if len(steps) < 2:
-        return []
-    gained = set(chain.from_iterable([step[2].gained for step in steps]))
-    conflicts = gained.intersection(chain.from_iterable([step[2].lost for step in steps]))
+    gained: set[str] = set().union(*[step[2][2] for step in steps])
+    conflicts = gained and gained.intersection(chain.from_iterable([step[2][1] for step in steps]))
     if not conflicts:
         return []
     found = [

@@ -1,5 +1,6 @@
 """The difference between two elements, top-down, with each distinct pair compared once."""
 
+from bisect import bisect_left
 from itertools import pairwise
 
 from pipeline.align.assignment import Pair
@@ -12,13 +13,13 @@ from pipeline.align.difference import (
     Step,
     TraitTable,
     joined,
+    make,
     reordering,
     value_change,
 )
-from pipeline.align.likeness import unpaired
 from pipeline.align.markup import Content, Folds, attributes
 from pipeline.align.ordered import pair_in_order
-from pipeline.align.shape import Span, crosses, shape_of
+from pipeline.align.shape import Shape, Span, crosses, shape_of, unpaired
 from pipeline.align.siblings import Siblings
 from pipeline.align.values import is_blank, same_value
 
@@ -41,6 +42,8 @@ class Differ:
         self._elements: dict[tuple[str, str, str, bool], Difference] = {}
         self._contents: dict[tuple[str, str, str, bool], Difference] = {}
         self._attributes: dict[tuple[str, str, str], Difference] = {}
+        self._unpartnered: dict[tuple[str, str, str], Difference] = {}
+        self._gaps: dict[tuple[object, ...], list[Pair]] = {}
 
     @property
     def hurried(self) -> bool:
@@ -74,8 +77,10 @@ class Differ:
             if whole is SAME:
                 whole = own
             elif own is not SAME:
-                whole = Difference(
-                    own[0] + whole[0], own[1] + whole[1], own[2] + whole[2], whole[3]
+                found, lost, gained, steps, count = whole
+                whole = make(
+                    Difference,
+                    (own[0] + found, own[1] + lost, own[2] + gained, steps, own[4] + count),
                 )
         self._elements[key] = whole
         return whole
@@ -102,21 +107,23 @@ class Differ:
         pairs: list[Pair] = []
         steps: list[Step] = []
         if expected[1] or actual[1]:
-            pairs, steps = self._pair_children(tag, expected, actual, preserve)
-            if crosses(pairs):
+            self._effort -= len(expected[1]) + len(actual[1])
+            shape = shape_of(expected[2], actual[2])
+            pairs, steps = self._pair_children(tag, expected, actual, preserve, shape)
+            if shape.crossed if pairs is shape.pairs else crosses(pairs):
                 in_order = sorted([j for _, j in pairs])
                 i, j = next(
                     (i, j) for (i, own_j), j in zip(pairs, in_order, strict=True) if own_j != j
                 )
                 own.append(reordering(parent, tag, expected[1][i], actual[1][j]))
-        old, new = "".join(expected[0]), "".join(actual[0])
-        if (preserve or not (is_blank(old) and is_blank(new))) and not self.same_texts(
+        if (preserve or not is_blank("".join(expected[0] + actual[0]))) and not self.same_texts(
             _around(expected[0], [i for i, _ in pairs]),
             _around(actual[0], sorted([j for _, j in pairs])),
         ):
             # A blank is no node, so text that becomes one is lost rather than changed.
-            both_blank = is_blank(old) and is_blank(new)
-            values = (text if both_blank or not is_blank(text) else None for text in (old, new))
+            old, new = "".join(expected[0]), "".join(actual[0])
+            both_blank = is_blank(old + new)
+            values = [text if both_blank or not is_blank(text) else None for text in (old, new)]
             own.append(value_change(parent, tag, None, *values))
         return joined(own, steps)
 
@@ -127,33 +134,53 @@ class Differ:
         )
 
     def _pair_children(
-        self, tag: str, expected: Content, actual: Content, preserve: bool
+        self, tag: str, expected: Content, actual: Content, preserve: bool, shape: Shape
     ) -> tuple[list[Pair], list[Step]]:
         """Pair the children in order, then let those cross that are better for it."""
-        self._effort -= len(expected[1]) + len(actual[1])
-        shape = shape_of(expected[2], actual[2])
         pairs = shape.pairs
-        if not shape.groups:
-            return pairs, self._steps(tag, expected, actual, preserve, pairs, shape.complete)
-
-        siblings = Siblings(self, tag, expected, actual, preserve)
         if shape.gaps:
-            pairs = sorted(
-                pairs + [pair for gap in shape.gaps for pair in pair_in_order(siblings, gap)]
-            )
-        if siblings.hurried:
-            pairs = _repaired(siblings, pairs, shape.groups)
-        steps = self._steps(tag, expected, actual, preserve, pairs, shape.complete)
+            pairs = pairs.copy()
+            for gap in shape.gaps:
+                pairs += self._pair_gap(tag, expected, actual, preserve, gap)
+            pairs.sort()
+        if self._effort < 0 and shape.groups:
+            pairs = _repaired(Siblings(self, tag, expected, actual, preserve), pairs, shape.groups)
+            return pairs, self._steps(tag, expected, actual, preserve, shape, pairs)
+        steps = self._steps(tag, expected, actual, preserve, shape, pairs)
+        # Only a paired sibling that differs can gain by another partner.
+        if len(steps) < 2 or not [i for i, j, _ in steps if i in shape.grouped and j != NOWHERE]:
+            return pairs, steps
+
+        siblings = Siblings(self, tag, expected, actual, preserve, unhurried=True)
         searched: list[Span] = []
-        for _ in range(0 if siblings.hurried else _REPAIRINGS):
-            spans = _suspect_spans(siblings, shape.groups, steps)
-            better = _repaired(siblings, pairs, [span for span in spans if span not in searched])
-            if better is pairs:
+        for _ in range(_REPAIRINGS):
+            spans = [
+                each
+                for each in _suspect_spans(siblings, shape.groups, steps)
+                if each not in searched
+            ]
+            if not spans or (better := _repaired(siblings, pairs, spans)) is pairs:
                 break
             pairs = better
             searched += spans
-            steps = self._steps(tag, expected, actual, preserve, pairs, shape.complete)
+            steps = self._steps(tag, expected, actual, preserve, shape, pairs)
         return pairs, steps
+
+    def _pair_gap(
+        self, tag: str, expected: Content, actual: Content, preserve: bool, gap: Span
+    ) -> list[Pair]:
+        """Parents that differ elsewhere often have the same gap, so each is solved once."""
+        left, right = gap
+        if preserve or not is_blank("".join(expected[0])):  # the text has a say
+            return pair_in_order(Siblings(self, tag, expected, actual, preserve), gap)
+        key = (tag, len(left), *[expected[1][i] for i in left], *[actual[1][j] for j in right])
+        ranks = self._gaps.get(key)
+        if ranks is None:
+            pairs = pair_in_order(Siblings(self, tag, expected, actual, preserve), gap)
+            ranks = self._gaps[key] = [
+                (bisect_left(left, i), bisect_left(right, j)) for i, j in pairs
+            ]
+        return [(left[x], right[y]) for x, y in ranks]
 
     def _steps(
         self,
@@ -161,31 +188,48 @@ class Differ:
         expected: Content,
         actual: Content,
         preserve: bool,
+        shape: Shape,
         pairs: list[Pair],
-        complete: bool,
     ) -> list[Step]:
         """The children that differ under a pairing: in the expected order, then the added."""
         _, before, names = expected
         _, after, actual_names = actual
-        compare = self.compare
-        steps = [
-            (i, j, difference)
-            for i, j in pairs
-            if before[i] != after[j]
-            and (difference := compare(tag, names[i], before[i], after[j], preserve)) is not SAME
-        ]
-        if complete:
-            return steps
-        traits = self.table.traits
-        dropped, added = unpaired((list(range(len(before))), list(range(len(after)))), pairs)
-        for i in dropped:
-            found = Occurrence("drop", tag, names[i], None, before[i], None)
-            steps.append((i, NOWHERE, Difference((found,), traits(names[i], before[i]), ())))
-        steps.sort()
+        known = self._elements.get
+        steps = []
+        for i, j in pairs:
+            old, new = before[i], after[j]
+            if old != new:
+                difference = known((tag, old, new, preserve)) or self.compare(
+                    tag, names[i], old, new, preserve
+                )
+                if difference is not SAME:
+                    steps.append((i, j, difference))
+        dropped, added = (
+            shape.unpaired
+            if pairs is shape.pairs
+            else unpaired((range(len(before)), range(len(after))), pairs)
+        )
+        if dropped:
+            for i in dropped:
+                steps.append((i, NOWHERE, self._alone("drop", tag, names[i], before[i])))
+            steps.sort()
         for j in added:
-            found = Occurrence("add", tag, actual_names[j], None, None, after[j])
-            steps.append((NOWHERE, j, Difference((found,), (), traits(actual_names[j], after[j]))))
+            steps.append((NOWHERE, j, self._alone("add", tag, actual_names[j], after[j])))
         return steps
+
+    def _alone(self, kind: str, parent: str, tag: str, element: str) -> Difference:
+        """An element that is dropped or added."""
+        known = self._unpartnered.get((kind, parent, element))
+        if known is None:
+            traits = self.table.traits(tag, element)
+            old, new, lost, gained = (
+                (element, None, traits, ()) if kind == "drop" else (None, element, (), traits)
+            )
+            found = make(Occurrence, (kind, parent, tag, None, old, new))
+            known = self._unpartnered[kind, parent, element] = make(
+                Difference, ((found,), lost, gained, (), 1)
+            )
+        return known
 
 
 def preserves(own_attributes: dict[str, str], inherited: bool) -> bool:
@@ -203,8 +247,6 @@ def _around(texts: list[str], survivors: list[int]) -> list[str]:
 
 
 def _suspect_spans(siblings: Siblings, groups: list[Span], steps: list[Step]) -> list[Span]:
-    if len(steps) < 2 or not any(step[2].gained for step in steps):
-        return []
     by_name: dict[str, list[Step]] = {}
     for step in steps:
         i, j, _ = step
@@ -212,8 +254,8 @@ def _suspect_spans(siblings: Siblings, groups: list[Span], steps: list[Step]) ->
         by_name.setdefault(name, []).append(step)
     spans = []
     for group in groups:
-        name = siblings.expected_names[group[0][0]]
-        if found := suspects(siblings, group, by_name.get(name, [])):
+        own = by_name.get(siblings.expected_names[group[0][0]], [])
+        if len(own) > 1 and (found := suspects(siblings, group, own)):
             left = [i for i, _, _ in found if i != NOWHERE]
             spans.append((left, sorted([j for _, j, _ in found if j != NOWHERE])))
     return spans

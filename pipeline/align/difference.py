@@ -7,6 +7,7 @@ differ by at least as many traits as they do not share.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline.align.markup import Folds, attributes
@@ -36,13 +37,15 @@ class Difference(NamedTuple):
     found: tuple[Occurrence, ...]  # its own occurrences first, then those of each step
     lost: Traits
     gained: Traits
-    steps: tuple["Step", ...] = ()
+    steps: Sequence["Step"] = ()
+    own: int = 1  # how many of `found`
 
 
 # A child's position in the expected and in the actual parent (NOWHERE if it has none).
 Step = tuple[int, int, Difference]
 NOWHERE = -1
-SAME = Difference((), (), ())
+SAME = Difference((), (), (), (), 0)
+make = tuple.__new__  # a NamedTuple from its fields, at a third of the cost of calling it
 
 
 def cost(difference: Difference) -> int:
@@ -50,8 +53,7 @@ def cost(difference: Difference) -> int:
 
 
 def own_occurrences(difference: Difference) -> tuple[Occurrence, ...]:
-    inherited = sum([len(step[2].found) for step in difference.steps])
-    return difference.found[: len(difference.found) - inherited]
+    return difference.found[: difference.own]
 
 
 def joined(own: list[Difference], steps: list[Step]) -> Difference:
@@ -60,11 +62,16 @@ def joined(own: list[Difference], steps: list[Step]) -> Difference:
     found: list[Occurrence] = []
     lost: list[str] = []
     gained: list[str] = []
-    for part in own + [step[2] for step in steps]:
+    for part in own:
         found += part[0]
         lost += part[1]
         gained += part[2]
-    return Difference(tuple(found), tuple(lost), tuple(gained), tuple(steps))
+    own_count = len(found)
+    for _, _, part in steps:
+        found += part[0]
+        lost += part[1]
+        gained += part[2]
+    return make(Difference, (tuple(found), tuple(lost), tuple(gained), steps, own_count))
 
 
 def value_change(
@@ -72,13 +79,15 @@ def value_change(
 ) -> Difference:
     """A change in an attribute, or in an element's own text. None stands for an absent one."""
     slot = f"{tag}@{attribute}" if attribute else f"{tag}#"
-    if old is not None and new is not None:
-        found = Occurrence("value", parent, tag, attribute, old, new)
-        return Difference((found,), (f"{slot}={rough(old)}",), (f"{slot}={rough(new)}",))
-    kind = "value" if not attribute else "drop" if new is None else "add"
-    found = Occurrence(kind, parent, tag, attribute, old, new)
-    traits = (slot, f"{slot}={rough(old or new or '')}")
-    return Difference((found,), traits, ()) if new is None else Difference((found,), (), traits)
+    lost: Traits = () if old is None else (f"{slot}={rough(old)}",)
+    gained: Traits = () if new is None else (f"{slot}={rough(new)}",)
+    kind = "value"
+    if not gained:
+        kind, lost = "drop" if attribute else kind, (slot, *lost)
+    elif not lost:
+        kind, gained = "add" if attribute else kind, (slot, *gained)
+    found = make(Occurrence, (kind, parent, tag, attribute, old, new))
+    return make(Difference, ((found,), lost, gained, (), 1))
 
 
 def reordering(parent: str, tag: str, old: str, new: str) -> Difference:

@@ -1,14 +1,14 @@
 """Where occurrences first appear: their paths, lines and fragments."""
 
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
 
 from pipeline.align.alignment import Alignment
 from pipeline.align.difference import NOWHERE, Difference, Occurrence, own_occurrences
 from pipeline.align.fragments import fragments
-from pipeline.align.markup import Folds, is_element
+from pipeline.align.markup import Content, Folds, is_element
 from pipeline.align.namespaces import shown
+from pipeline.align.shape import positions_of
 from pipeline.document import Document, Element
 from pipeline.facts import Example
 
@@ -17,36 +17,46 @@ class _Place:
     """An element of one document, as markup and as a node of the tree."""
 
     def __init__(
-        self, document: Document, folds: Folds, markup: str, node: Element | None, path: str
+        self,
+        document: Document,
+        markup: str,
+        node: Element | None,
+        above: "tuple[_Place, int] | None",
     ) -> None:
         self._document = document
-        self._folds = folds
         self.markup = markup
         self._node = node
-        self.path = path
+        self._above = above  # its parent, and its position there
+        self._content: Content | None = None
+        self._nodes: list[Element] = []
+        self._path = ""
+        self._positions: dict[str, list[int]] = {}
 
-    @property
     def line(self) -> int | None:
         return None if self._node is None else self._document.line(self._node)
 
-    @cached_property
-    def _children(self) -> tuple[list[str], list[Element], list[str]]:
-        _, children, names = self._folds.content(self.markup.partition(">")[2])
-        nodes = self._document.top_level() if self._node is None else list(self._node)
-        steps = [name if is_element(name) else _node_test(name) for name in names]
-        if len(set(steps)) < len(steps):
-            totals = Counter(steps)
-            seen = dict.fromkeys(totals, 0)
-            for position, step in enumerate(steps):
-                if totals[step] > 1:
-                    seen[step] += 1
-                    steps[position] = f"{step}[{seen[step]}]"
-        return children, nodes, steps
+    def path(self) -> str:
+        if self._above and not self._path:
+            parent, position = self._above
+            self._path = f"{parent.path()}/{parent._step(position)}"
+        return self._path
 
-    def child(self, position: int) -> "_Place":
-        children, nodes, steps = self._children
-        path = f"{self.path}/{steps[position]}"
-        return _Place(self._document, self._folds, children[position], nodes[position], path)
+    def child(self, position: int, folds: Folds) -> "_Place":
+        if self._content is None:
+            self._content = folds.content(self.markup.partition(">")[2])
+            self._nodes = self._document.top_level() if self._node is None else self._node[:]
+        return _Place(
+            self._document, self._content[1][position], self._nodes[position], (self, position)
+        )
+
+    def _step(self, position: int) -> str:
+        assert self._content
+        names = self._content[2]
+        name = names[position]
+        self._positions = self._positions or positions_of(names)
+        namesakes = self._positions[name]
+        test = name if is_element(name) else _node_test(name)
+        return f"{test}[{bisect_left(namesakes, position) + 1}]" if len(namesakes) > 1 else test
 
 
 def _node_test(name: str) -> str:
@@ -57,21 +67,19 @@ def first_examples(
     alignment: Alignment, occurrences: Iterable[Occurrence]
 ) -> dict[Occurrence, Example]:
     folds = alignment.differ.folds
-    top, actual_top = (
-        _Place(side.document, folds, side.markup, None, "") for side in alignment[:2]
-    )
+    top, actual_top = (_Place(side.document, side.markup, None, None) for side in alignment[:2])
     places: dict[Occurrence, tuple[_Place | None, _Place | None]] = {}
-    _locate(alignment.difference, top, actual_top, set(occurrences), places)
+    _locate(alignment.difference, top, actual_top, set(occurrences), places, folds)
     examples = {}
     for found, (old, new) in places.items():
         markups = old.markup if old else "", new.markup if new else ""
         expected, actual = fragments(found, *markups, folds, alignment.spellings)
         examples[found] = Example(
-            path=shown((old or new or top).path) or "/",
+            path=shown((old or new or top).path()) or "/",
             expected=expected,
             actual=actual,
-            expected_line=old.line if old else None,
-            actual_line=new.line if new else None,
+            expected_line=old.line() if old else None,
+            actual_line=new.line() if new else None,
         )
     return examples
 
@@ -82,6 +90,7 @@ def _locate(
     new: _Place | None,
     wanted: set[Occurrence],
     places: dict[Occurrence, tuple[_Place | None, _Place | None]],
+    folds: Folds,
 ) -> None:
     """Enter only the elements that hold an occurrence that is still wanted."""
     for found in own_occurrences(difference):
@@ -91,7 +100,9 @@ def _locate(
     for i, j, inner in difference.steps:
         if old and new and not wanted.isdisjoint(inner.found):
             children = (
-                None if i == NOWHERE else old.child(i),
-                None if j == NOWHERE else new.child(j),
+                None if i == NOWHERE else old.child(i, folds),
+                None if j == NOWHERE else new.child(j, folds),
             )
-            _locate(inner, *children, wanted, places)
+            _locate(inner, *children, wanted, places, folds)
+            if not wanted:
+                return

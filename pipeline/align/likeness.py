@@ -77,9 +77,3 @@ def nearest(siblings: Siblings, span: Span) -> list[Pair]:
             partners[i] = j
             taken.add(j)
     return sorted(partners.items())
-
-
-def unpaired(span: Span, pairs: list[Pair]) -> Span:
-    partners = dict(pairs)
-    taken = set(partners.values())
-    return [i for i in span[0] if i not in partners], [j for j in span[1] if j not in taken]

@@ -105,9 +105,9 @@ class Folds:
 
     def content(self, rest: str) -> Content:
         """What an element holds. `rest` is all that follows its start tag."""
-        inner = rest[: rest.rfind("<")]
-        if inner[:1] == _FOLD:
-            return self._contents[inner]
+        inner = rest.rpartition("<")[0]
+        if "<" not in inner:
+            return self._contents[inner] if inner[:1] == _FOLD else ([inner], [], ())
         pieces = _split_elements(inner)
         return pieces[::3], pieces[1::3], tuple(pieces[2::3])
 

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from pipeline.align.assignment import Pair, longest_in_order
-from pipeline.align.likeness import Keys, markup_keys, nearest, only_twins, trait_keys, unpaired
-from pipeline.align.shape import Span, surplus
+from pipeline.align.likeness import Keys, markup_keys, nearest, only_twins, trait_keys
+from pipeline.align.shape import Span, surplus, unpaired
 from pipeline.align.siblings import Siblings
 
 _EXACT_CELLS = 4000

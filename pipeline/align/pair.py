@@ -7,12 +7,13 @@ from pipeline.align.alignment import Alignment, SideError, align, cause_id
 from pipeline.align.difference import Occurrence
 from pipeline.align.divergence import first_divergence
 from pipeline.align.examples import first_examples
-from pipeline.align.markup import Folds, is_element
+from pipeline.align.markup import Folds, attributes, is_element
 from pipeline.align.namespaces import shown
 from pipeline.align.values import plain
 from pipeline.facts import MAX_MEMBER, Finding, PairFacts, Sameness, lone_cause, member_key
 
 _Lost = frozenset[tuple[str, str]]
+_Tags = tuple[str, ...]
 _NOTHING: _Lost = frozenset()
 
 
@@ -30,28 +31,38 @@ def pair_facts(expected: bytes, actual: bytes, sameness: Sameness) -> PairFacts:
 def _facts(alignment: Alignment) -> PairFacts:
     subtrees = _Subtrees(alignment.differ.folds)
     counts: dict[Occurrence, int] = {}  # by the first occurrence of each finding
-    elements: dict[Occurrence, Counter[str]] = {}
+    elements: dict[Occurrence, dict[_Tags, int]] = {}
     firsts: dict[tuple[object, _Lost], Occurrence] = {}
-    balance: Counter[str] = Counter()
     for found, count in Counter(alignment.difference.found).items():
-        first = firsts.setdefault((found[:4], subtrees.lost(found)), found)
+        kind, _, tag, attribute, old, _ = found
+        tags = None
+        if attribute or kind == "value":
+            lost = _NOTHING if old is None else _member(tag, old)
+        elif kind == "reorder":
+            lost = _NOTHING
+        else:
+            tags, lost = subtrees.held(found)
+        first = firsts.setdefault((found[:4], lost), found)
         counts[first] = counts.get(first, 0) + count
-        if not found.attribute and found.kind in ("drop", "add"):
-            tags = elements.setdefault(first, Counter())
-            for tag, each in subtrees.tags(found).items():
-                tags[tag] += each * count
-                balance[tag] += each * count if found.kind == "drop" else -each * count
+        if tags is not None:
+            own = elements.setdefault(first, {})
+            own[tags] = own.get(tags, 0) + count
+    totals = {first: _total(subtree_tags) for first, subtree_tags in elements.items()}
+    balance: dict[str, int] = {}
+    for first, total in totals.items():
+        for tag, count in total.items():
+            balance[tag] = balance.get(tag, 0) + (count if first.kind == "drop" else -count)
     examples = first_examples(alignment, counts)
     markups = alignment.expected.markup, alignment.actual.markup
     return PairFacts(
-        missing=_as_shown(+balance),
-        added=_as_shown(-balance),
+        missing=_as_shown({tag: count for tag, count in balance.items() if count > 0}),
+        added=_as_shown({tag: -count for tag, count in balance.items() if count < 0}),
         divergence=first_divergence(alignment.differ, *markups) if firsts else None,
         findings=[
             Finding(
                 id=cause_id(first),
                 count=counts[first],
-                elements=_as_shown(elements[first]) if first in elements else {},
+                elements=_as_shown(totals[first]) if first in totals else {},
                 example=examples[first],
                 lost=sorted(lost),
             )
@@ -60,7 +71,15 @@ def _facts(alignment: Alignment) -> PairFacts:
     )
 
 
-def _as_shown(tags: Counter[str]) -> dict[str, int]:
+def _total(subtrees: dict[_Tags, int]) -> dict[str, int]:
+    total: dict[str, int] = {}
+    for tags, count in subtrees.items():
+        for tag in tags:
+            total[tag] = total.get(tag, 0) + count
+    return total
+
+
+def _as_shown(tags: dict[str, int]) -> dict[str, int]:
     counts: dict[str, int] = {}
     for tag in sorted(tags):
         counts[shown(tag)] = counts.get(shown(tag), 0) + tags[tag]
@@ -78,39 +97,31 @@ class _Subtrees:
 
     def __init__(self, folds: Folds) -> None:
         self._folds = folds
-        self._edges: dict[str, Counter[tuple[str, str]]] = {}
+        self._insides: dict[str, tuple[_Tags, _Lost]] = {}
 
-    def lost(self, found: Occurrence) -> _Lost:
-        """The values and children that an index could list as missing members."""
-        if found.old is None or found.kind == "reorder":
-            return _NOTHING
-        if found.attribute or found.kind == "value":
-            return _member(found.tag, found.old)
-        own_attributes, (texts, _, _) = self._folds.parts(found.old)
-        values = ["".join(texts).strip(), *own_attributes.values()]
-        return _member(found.parent, found.tag).union(
-            *[_member(found.tag, value) for value in values],
-            *[_member(parent, child) for parent, child in self._edges_in(found)],
-        )
+    def held(self, found: Occurrence) -> tuple[_Tags, _Lost]:
+        """Every element; and of a drop, what an index could list as missing members."""
+        _, parent, tag, _, old, new = found
+        start_tag, _, rest = (old or new or "").partition(">")
+        inside = self._insides.get(rest or tag)
+        if inside is None:
+            inside = self._insides[rest or tag] = self._inside(tag, rest)
+        if old is None:
+            return inside[0], _NOTHING
+        values = [_member(tag, value) for value in attributes(start_tag).values()]
+        return inside[0], inside[1].union(_member(parent, tag), *values)
 
-    def tags(self, found: Occurrence) -> Counter[str]:
-        tags = Counter([found.tag] if is_element(found.tag) else [])
-        for (_, child), count in self._edges_in(found).items():
-            tags[child] += count
-        return tags
-
-    def _edges_in(self, found: Occurrence) -> Counter[tuple[str, str]]:
-        """Each (parent, child) below an element, counted."""
-        top = (found.old or found.new or "").partition(">")[2]
-        if top not in self._edges:
-            edges = self._edges[top] = Counter()
-            pending = [(found.tag, top)]
-            while pending:
-                parent, rest = pending.pop()
-                _, children, names = self._folds.content(rest)
-                for name, child in zip(names, children, strict=True):
-                    if is_element(name):
-                        edges[parent, name] += 1
-                        if child.count("<") > 2 or "\0" in child:
-                            pending.append((name, child.partition(">")[2]))
-        return self._edges[top]
+    def _inside(self, tag: str, top: str) -> tuple[_Tags, _Lost]:
+        tags = [tag] if is_element(tag) else []
+        content = self._folds.content(top)
+        members = [_member(tag, "".join(content[0]).strip())]
+        edges = set()
+        pending = [(tag, content)]
+        for parent, (_, children, names) in pending:
+            for name, child in zip(names, children, strict=True):
+                if is_element(name):
+                    tags.append(name)
+                    edges.add((parent, name))
+                    if child.count("<") > 2 or "\0" in child:
+                        pending.append((name, self._folds.content(child.partition(">")[2])))
+        return tuple(tags), _NOTHING.union(*members, *[_member(*edge) for edge in edges])

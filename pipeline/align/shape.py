@@ -1,6 +1,7 @@
 """What the names of two lists of siblings settle on their own."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +17,9 @@ class Shape(NamedTuple):
     pairs: list[Pair]  # of the names that both sides have equally often
     gaps: list[Span]  # where a choice remains, because one side has more of a name
     groups: list[Span]  # each name that could be paired in more than one way
-    complete: bool  # no sibling is left without a partner
+    grouped: frozenset[int]  # the expected positions in the groups
+    unpaired: Span  # without a partner in `pairs`
+    crossed: bool  # `pairs` is out of order
 
 
 def shape_of(expected: Names, actual: Names) -> Shape:
@@ -27,7 +30,7 @@ def shape_of(expected: Names, actual: Names) -> Shape:
     )
 
 
-def _positions(names: Names) -> dict[str, list[int]]:
+def positions_of(names: Names) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for position, name in enumerate(names):
         found.setdefault(name, []).append(position)
@@ -35,8 +38,8 @@ def _positions(names: Names) -> dict[str, list[int]]:
 
 
 def _shape(expected: Names, actual: Names) -> Shape:
-    before = _positions(expected)
-    after = before if expected == actual else _positions(actual)
+    before = positions_of(expected)
+    after = before if expected == actual else positions_of(actual)
     shared = {name: (before[name], after[name]) for name in before if name in after}
     uneven = {name: span for name, span in shared.items() if len(span[0]) != len(span[1])}
     pairs = sorted(
@@ -47,12 +50,16 @@ def _shape(expected: Names, actual: Names) -> Shape:
             for pair in zip(*span, strict=True)
         ]
     )
-    gaps = _gaps(expected, actual, pairs, uneven) if uneven else []
+    crossed = crosses(pairs)
+    gaps = [] if not uneven else None if crossed else _gaps(expected, actual, pairs, uneven)
+    groups = [span for span in shared.values() if len(span[0]) + len(span[1]) > 2]
     return Shape(
         pairs=pairs,
         gaps=list(uneven.values()) if gaps is None else gaps,
-        groups=[span for span in shared.values() if len(span[0]) + len(span[1]) > 2],
-        complete=len(pairs) == len(expected) == len(actual),
+        groups=groups,
+        grouped=frozenset([i for span in groups for i in span[0]]),
+        unpaired=unpaired((range(len(expected)), range(len(actual))), pairs),
+        crossed=crossed,
     )
 
 
@@ -63,8 +70,6 @@ def _gaps(
     expected: Names, actual: Names, pairs: list[Pair], uneven: dict[str, Span]
 ) -> list[Span] | None:
     """The uneven names between consecutive pairs, or None where the names rule out any order."""
-    if crosses(pairs):
-        return None
     gaps = []
     last = (-1, -1)
     for pair in [*pairs, (len(expected), len(actual))]:
@@ -79,6 +84,14 @@ def _gaps(
                 gaps.append((left, right))
         last = pair
     return gaps
+
+
+def unpaired(span: tuple[Sequence[int], Sequence[int]], pairs: list[Pair]) -> Span:
+    if len(span[0]) == len(span[1]) == len(pairs):
+        return [], []
+    partners = dict(pairs)
+    taken = set(partners.values())
+    return [i for i in span[0] if i not in partners], [j for j in span[1] if j not in taken]
 
 
 def surplus(expected: list[str], actual: list[str]) -> Counter[str]:

@@ -32,15 +32,22 @@ class Comparer(Protocol):
 
 class Siblings:
     def __init__(
-        self, comparer: Comparer, parent: str, expected: Content, actual: Content, preserve: bool
+        self,
+        comparer: Comparer,
+        parent: str,
+        expected: Content,
+        actual: Content,
+        preserve: bool,
+        unhurried: bool = False,
     ) -> None:
         self.comparer = comparer
-        self.hurried = comparer.hurried
+        self.hurried = comparer.hurried and not unhurried
         self._parent = parent
         self._preserve = preserve
         self._texts = expected[0], actual[0]
         _, self.expected, self.expected_names = expected
         _, self.actual, self.actual_names = actual
+        self._measured: set[Pair] = set()
         self._costs: dict[Pair, int] = {}
         self.expected_traits: dict[int, frozenset[object]] = {}
         self.actual_traits: dict[int, frozenset[object]] = {}
@@ -73,7 +80,7 @@ class Siblings:
         apart = len(before) + len(after)
         together = self._costs.get((i, j))
         if together is None:
-            together = apart - 2 * len(before & after)
+            together = self._costs[i, j] = apart - 2 * len(before & after)
         score = (together - apart) * _NODE + together + (together > 0)
         places = self.places
         return score + _PLACE if places and places[0][i] != places[1][j] else score
@@ -82,8 +89,9 @@ class Siblings:
         """Compare these pairs in full. True if their scores were right already."""
         right = True
         for pair in () if self.hurried else pairs:
-            if pair not in self._costs:
-                bound = len(self.expected_traits[pair[0]] ^ self.actual_traits[pair[1]])
+            if pair not in self._measured:
+                self._measured.add(pair)
+                bound = self._costs.get(pair, 0)
                 self._costs[pair] = cost(self.difference(*pair))
                 right = right and self._costs[pair] <= bound
         return right
