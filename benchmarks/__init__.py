@@ -1,0 +1,1 @@
+"""Timings beside the baseline. Run `python -m benchmarks --help`."""

@@ -1,0 +1,46 @@
+"""`plan` against the optimum, from integer programming."""
+
+from collections import Counter
+
+from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.sparse import lil_array
+
+from benchmarks.bench import Bench, Table, cold, triage
+from pipeline.advice.plan import plan, was_compared
+from pipeline.report.storage import read_report
+from pipeline.rows import Report, cause_ids
+
+
+def optimum(report: Report, budget: int) -> int:
+    """A variable for each cause, and one for each set of causes that may not exceed theirs."""
+    needs = Counter(
+        frozenset(cause_ids(row)) for row in report["files"] if row["causes"] and was_compared(row)
+    )
+    sets = [each for each in needs if len(each) <= budget]
+    causes = {cause: n for n, cause in enumerate(sorted(frozenset().union(*sets)))}
+    links = [(len(causes) + n, causes[cause]) for n, each in enumerate(sets) for cause in each]
+    if not links:
+        return 0
+    matrix = lil_array((len(links) + 1, len(causes) + len(sets)))
+    for row, (need, cause) in enumerate(links):
+        matrix[row, need], matrix[row, cause] = 1, -1
+    matrix[len(links), : len(causes)] = 1
+    result = milp(
+        [0] * len(causes) + [-needs[each] for each in sets],
+        constraints=LinearConstraint(matrix, ub=[0] * len(links) + [budget]),
+        integrality=[1] * len(causes) + [0] * len(sets),
+        bounds=Bounds(0, 1),
+    )
+    return round(-float(result.fun))
+
+
+def planning(bench: Bench) -> Table:
+    yield "dump", "fixes", "green", "optimum", "s"
+    project = bench.work / "project"
+    for name in ("mx-1", "mx-4", "music21"):
+        cold(bench, bench.corpus(name))
+        report = read_report(project / "build" / "api" / "classified.json")
+        for budget in (5, 10, 15, 20):
+            green = sum(len(step["files"]) for step in plan(report, budget)["steps"])
+            seconds = triage(project, "plan", "--fixes", str(budget)).seconds
+            yield name, budget, green, optimum(report, budget), seconds
