@@ -24,6 +24,9 @@ from pipeline.align.siblings import Siblings
 from pipeline.align.values import is_blank, same_value
 
 _REPAIRINGS = 4
+_WIDE = 10_000
+_SAMPLE = 32
+_TRAITS_PER_EFFORT = 2
 
 
 class Differ:
@@ -47,7 +50,7 @@ class Differ:
 
     @property
     def hurried(self) -> bool:
-        return self._effort < 0
+        return self._effort < self.table.weighed // _TRAITS_PER_EFFORT
 
     def compare(
         self, parent: str, tag: str, expected: str, actual: str, preserve: bool
@@ -74,14 +77,8 @@ class Differ:
                 )
         if start_tag != actual_start_tag:
             own = self._compare_attributes(parent, tag, start_tag, actual_start_tag)
-            if whole is SAME:
-                whole = own
-            elif own is not SAME:
-                found, lost, gained, steps, count = whole
-                whole = make(
-                    Difference,
-                    (own[0] + found, own[1] + lost, own[2] + gained, steps, own[4] + count),
-                )
+            if own is not SAME:
+                whole = own if whole is SAME else joined([own, whole], ())
         self._elements[key] = whole
         return whole
 
@@ -143,15 +140,22 @@ class Differ:
             for gap in shape.gaps:
                 pairs += self._pair_gap(tag, expected, actual, preserve, gap)
             pairs.sort()
-        if self._effort < 0 and shape.groups:
-            pairs = _repaired(Siblings(self, tag, expected, actual, preserve), pairs, shape.groups)
+        if shape.groups and (
+            self.hurried
+            or (len(pairs) > _WIDE and self._looks_shuffled(tag, expected, actual, preserve, pairs))
+        ):
+            pairs = _repaired(
+                Siblings(self, tag, expected, actual, preserve, hurried=True), pairs, shape.groups
+            )
             return pairs, self._steps(tag, expected, actual, preserve, shape, pairs)
         steps = self._steps(tag, expected, actual, preserve, shape, pairs)
         # Only a paired sibling that differs can gain by another partner.
         if len(steps) < 2 or not [i for i, j, _ in steps if i in shape.grouped and j != NOWHERE]:
             return pairs, steps
 
-        siblings = Siblings(self, tag, expected, actual, preserve, unhurried=True)
+        siblings = Siblings(self, tag, expected, actual, preserve, hurried=False)
+        # Finding the suspects reads all that the steps lose and gain.
+        self._effort -= sum([len(step[2][0]) for step in steps])
         searched: list[Span] = []
         for _ in range(_REPAIRINGS):
             spans = [
@@ -166,17 +170,30 @@ class Differ:
             steps = self._steps(tag, expected, actual, preserve, shape, pairs)
         return pairs, steps
 
+    def _looks_shuffled(
+        self, tag: str, expected: Content, actual: Content, preserve: bool, pairs: list[Pair]
+    ) -> bool:
+        """Whether comparing all these pairs would be wasted, as most of a sample changes values."""
+        sample = pairs[:: len(pairs) // _SAMPLE]
+        differences = [
+            self.compare(tag, expected[2][i], expected[1][i], actual[1][j], preserve)
+            for i, j in sample
+        ]
+        return 2 * sum([bool(each.lost and each.gained) for each in differences]) > len(sample)
+
     def _pair_gap(
         self, tag: str, expected: Content, actual: Content, preserve: bool, gap: Span
     ) -> list[Pair]:
         """Parents that differ elsewhere often have the same gap, so each is solved once."""
         left, right = gap
         if preserve or not is_blank("".join(expected[0])):  # the text has a say
-            return pair_in_order(Siblings(self, tag, expected, actual, preserve), gap)
+            return pair_in_order(Siblings(self, tag, expected, actual, preserve, self.hurried), gap)
         key = (tag, len(left), *[expected[1][i] for i in left], *[actual[1][j] for j in right])
         ranks = self._gaps.get(key)
         if ranks is None:
-            pairs = pair_in_order(Siblings(self, tag, expected, actual, preserve), gap)
+            pairs = pair_in_order(
+                Siblings(self, tag, expected, actual, preserve, self.hurried), gap
+            )
             ranks = self._gaps[key] = [
                 (bisect_left(left, i), bisect_left(right, j)) for i, j in pairs
             ]

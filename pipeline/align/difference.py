@@ -8,12 +8,15 @@ differ by at least as many traits as they do not share.
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from pipeline.align.markup import Folds, attributes
+from pipeline.align.rope import LONG, Rope, Strand
 from pipeline.align.values import is_blank, rough
 
-Traits = tuple[str, ...]
+Traits = Strand[str]
+_SAMPLE = 600  # traits of one element, once there is no time for all
 
 
 class Occurrence(NamedTuple):
@@ -34,7 +37,7 @@ class Occurrence(NamedTuple):
 class Difference(NamedTuple):
     """All that differs between two elements, or all of an element that has no partner."""
 
-    found: tuple[Occurrence, ...]  # its own occurrences first, then those of each step
+    found: Strand[Occurrence]  # its own occurrences first, then those of each step
     lost: Traits
     gained: Traits
     steps: Sequence["Step"] = ()
@@ -53,25 +56,34 @@ def cost(difference: Difference) -> int:
 
 
 def own_occurrences(difference: Difference) -> tuple[Occurrence, ...]:
-    return difference.found[: difference.own]
+    return tuple(islice(difference.found, difference.own))
 
 
-def joined(own: list[Difference], steps: list[Step]) -> Difference:
-    if not steps and len(own) < 2:
+def joined(own: list[Difference], steps: Sequence[Step]) -> Difference:
+    """`own` are differences in the element itself; the last may bring steps of its own."""
+    parts = own
+    count = 0
+    for part in own:
+        count += part[4]
+    if steps:
+        parts = own + [step[2] for step in steps]
+        if len(parts) == 1:
+            return make(Difference, (*parts[0][:3], steps, 0))
+    elif len(own) < 2:
         return own[0] if own else SAME
+    else:
+        steps = own[-1][3]
     found: list[Occurrence] = []
     lost: list[str] = []
     gained: list[str] = []
-    for part in own:
-        found += part[0]
-        lost += part[1]
-        gained += part[2]
-    own_count = len(found)
-    for _, _, part in steps:
-        found += part[0]
-        lost += part[1]
-        gained += part[2]
-    return make(Difference, (tuple(found), tuple(lost), tuple(gained), steps, own_count))
+    for own_found, own_lost, own_gained, _, _ in parts:
+        if len(own_lost) + len(own_gained) > LONG:
+            ropes = [Rope([part[field] for part in parts]) for field in (0, 1, 2)]  # type: ignore[misc]
+            return make(Difference, (*ropes, steps, count))
+        found += own_found
+        lost += own_lost
+        gained += own_gained
+    return make(Difference, (tuple(found), tuple(lost), tuple(gained), steps, count))
 
 
 def value_change(
@@ -102,7 +114,8 @@ class TraitTable:
         self._folds = folds
         self._traits: dict[str, Traits] = {}
         self._inner: dict[str, Traits] = {}
-        self._sets: dict[str, frozenset[object]] = {}
+        self._sets: dict[tuple[str, bool], frozenset[object]] = {}
+        self.weighed = 0  # how many traits have been put in sets
 
     def traits(self, tag: str, element: str) -> Traits:
         known = self._traits.get(element)
@@ -112,30 +125,39 @@ class TraitTable:
             if " " in start_tag:
                 for name, value in attributes(start_tag).items():
                     own += (f"{tag}@{name}", f"{tag}@{name}={rough(value)}")
-            known = self._traits[element] = (*own, *self._traits_inside(tag, rest))
+            inside = self._inner.get(rest)
+            if inside is None:
+                inside = self._inner[rest] = self._inside(tag, rest)
+            known = Rope([tuple(own), inside]) if len(inside) > LONG else (*own, *inside)
+            self._traits[element] = known
         return known
 
-    def _traits_inside(self, tag: str, rest: str) -> Traits:
-        known = self._inner.get(rest)
-        if known is None:
-            texts, children, names = self._folds.content(rest)
-            text = "".join(texts)
-            found = [] if is_blank(text) else [f"{tag}#", f"{tag}#={rough(text)}"]
-            for name, child in zip(names, children, strict=True):
-                found += self._traits.get(child) or self.traits(name, child)
-            known = self._inner[rest] = tuple(found)
-        return known
+    def _inside(self, tag: str, rest: str) -> Traits:
+        texts, children, names = self._folds.content(rest)
+        text = "".join(texts)
+        found = [] if is_blank(text) else [f"{tag}#", f"{tag}#={rough(text)}"]
+        long: list[Traits] = []
+        for position, child in enumerate(children):
+            traits = self._traits.get(child) or self.traits(names[position], child)
+            if type(traits) is tuple:
+                found += traits
+            else:
+                long.append(traits)
+        return Rope([tuple(found), *long]) if long else tuple(found)
 
-    def trait_set(self, tag: str, element: str) -> frozenset[object]:
+    def trait_set(self, tag: str, element: str, sampled: bool) -> frozenset[object]:
         """The traits with their repeats numbered, so that set operations count them."""
-        known = self._sets.get(element)
+        known = self._sets.get((element, sampled))
         if known is None:
             traits = self.traits(tag, element)
+            if sampled and len(traits) > _SAMPLE:
+                traits = tuple(islice(traits, _SAMPLE))
+            self.weighed += len(traits)
             known = frozenset(traits)
             if len(known) < len(traits):
                 repeated = [item for item in Counter(traits).items() if item[1] > 1]
                 known = known.union(
                     [(trait, n) for trait, count in repeated for n in range(1, count)]
                 )
-            self._sets[element] = known
+            self._sets[element, sampled] = known
         return known

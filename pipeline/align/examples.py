@@ -8,6 +8,7 @@ from pipeline.align.difference import NOWHERE, Difference, Occurrence, own_occur
 from pipeline.align.fragments import fragments
 from pipeline.align.markup import Content, Folds, is_element
 from pipeline.align.namespaces import shown
+from pipeline.align.rope import Rope
 from pipeline.align.shape import positions_of
 from pipeline.document import Document, Element
 from pipeline.facts import Example
@@ -98,7 +99,8 @@ def _locate(
             wanted.remove(found)
             places[found] = old, new
     for i, j, inner in difference.steps:
-        if old and new and not wanted.isdisjoint(inner.found):
+        # Searching a rope at every level would cost its length times its depth.
+        if old and new and (isinstance(inner.found, Rope) or not wanted.isdisjoint(inner.found)):
             children = (
                 None if i == NOWHERE else old.child(i, folds),
                 None if j == NOWHERE else new.child(j, folds),

@@ -1,7 +1,5 @@
 """The best pairing that keeps order, where one side has more siblings of some name."""
 
-from collections import Counter
-
 from pipeline.align.assignment import Pair, longest_in_order
 from pipeline.align.likeness import Keys, markup_keys, nearest, only_twins, trait_keys
 from pipeline.align.shape import Span, surplus, unpaired
@@ -9,11 +7,13 @@ from pipeline.align.siblings import Siblings
 
 _EXACT_CELLS = 4000
 _NARROW_BAND = 5
+_FEW = 6
+_NOT, _BY_TRAITS, _BY_MARKUP = range(3)  # the ways left to cut a gap into parts, at anchors
 
 
 def pair_in_order(siblings: Siblings, gap: Span) -> list[Pair]:
     """Pair as many as the counts allow. The pairs cross only where the names leave no choice."""
-    pairs = _ordered(siblings, gap, anchor=True)
+    pairs = _ordered(siblings, gap, _BY_MARKUP)
     left, right = unpaired(gap, pairs)
     if left and right:
         by_name: dict[str, Span] = {}
@@ -22,11 +22,11 @@ def pair_in_order(siblings: Siblings, gap: Span) -> list[Pair]:
         for j in right:
             by_name.setdefault(siblings.actual_names[j], ([], []))[1].append(j)
         for span in by_name.values():
-            pairs += _ordered(siblings, span, anchor=False)
+            pairs += _ordered(siblings, span, _NOT)
     return pairs
 
 
-def _ordered(siblings: Siblings, gap: Span, anchor: bool) -> list[Pair]:
+def _ordered(siblings: Siblings, gap: Span, anchoring: int) -> list[Pair]:
     left, right = gap
     if not left or not right:
         return []
@@ -41,21 +41,34 @@ def _ordered(siblings: Siblings, gap: Span, anchor: bool) -> list[Pair]:
     if untouched and 2 * len(pairs) + band == len(left) + len(right):
         return pairs
 
+    large = len(left) * (band + 1) > _EXACT_CELLS
+    if anchoring >= _BY_MARKUP and len(left) + len(right) > _FEW:
+        # Untouched twins belong together, if the siblings between them can pair up in order.
+        anchors = longest_in_order(only_twins(keys))
+        parts = _between(gap, anchors)
+        if anchors and ((large and 2 * len(anchors) > len(left)) or _band(siblings, parts) == band):
+            return anchors + [
+                pair for part in parts for pair in _ordered(siblings, part, _BY_TRAITS)
+            ]
+
     siblings.weigh(gap)
-    if len(left) * (band + 1) > _EXACT_CELLS:
+    if large:
         keys = trait_keys(siblings, gap)
-        if anchor and (anchors := _anchors(siblings, gap, keys)):
-            return _between(siblings, gap, anchors)
+        if anchoring >= _BY_TRAITS and (anchors := _anchors(siblings, gap, keys)):
+            parts = _between(gap, anchors)
+            return anchors + [pair for part in parts for pair in _ordered(siblings, part, _NOT)]
         if band > _NARROW_BAND:
             return _greedy(siblings, gap, spare, keys)
     return siblings.best(lambda: _cheapest(siblings, gap, spare))
 
 
-def _cheapest(siblings: Siblings, gap: Span, spare: Counter[str]) -> list[Pair]:
+def _cheapest(siblings: Siblings, gap: Span, spare: dict[str, int]) -> list[Pair]:
     """Dynamic programming. Only a name in surplus is ever skipped, so the rest all pair up."""
     left, right = gap
     before, after = siblings.expected_names, siblings.actual_names
-    most_dropped, most_added = (+spare).total(), (-spare).total()
+    most_dropped, most_added = (
+        sum([max(0, sign * count) for count in spare.values()]) for sign in (1, -1)
+    )
     # By position on the right, for one position on the left: the score, and the pairs as a chain.
     row: dict[int, tuple[int, _Chain]] = {0: (0, None)}
     for x in range(len(left) + 1):
@@ -90,7 +103,7 @@ def _offer(row: dict[int, tuple[int, _Chain]], y: int, score: int, chain: _Chain
         row[y] = score, chain
 
 
-def _greedy(siblings: Siblings, gap: Span, spare: Counter[str], keys: Keys) -> list[Pair]:
+def _greedy(siblings: Siblings, gap: Span, spare: dict[str, int], keys: Keys) -> list[Pair]:
     """Walk both sides, skipping a spare sibling when the one opposite has a twin further on."""
     left, right = gap
     last_left = {key: i for i, key in keys[0].items()}
@@ -127,14 +140,27 @@ def _anchors(siblings: Siblings, gap: Span, keys: Keys) -> list[Pair]:
     return longest_in_order([(i, j) for i, j in pairs if before[i] == after[j]])
 
 
-def _between(siblings: Siblings, gap: Span, anchors: list[Pair]) -> list[Pair]:
+def _between(gap: Span, anchors: list[Pair]) -> list[Span]:
+    """The siblings that lie between anchors, in parts."""
     left, right = gap
     left_rank, right_rank = ({position: n for n, position in enumerate(side)} for side in gap)
-    pairs = []
+    parts = []
     x = y = 0
-    for i, j in anchors:
-        next_x, next_y = left_rank[i], right_rank[j]
-        pairs += _ordered(siblings, (left[x:next_x], right[y:next_y]), anchor=False)
-        pairs.append((i, j))
+    for next_x, next_y in [
+        *[(left_rank[i], right_rank[j]) for i, j in anchors],
+        (len(left), len(right)),
+    ]:
+        if x < next_x or y < next_y:
+            parts.append((left[x:next_x], right[y:next_y]))
         x, y = next_x + 1, next_y + 1
-    return pairs + _ordered(siblings, (left[x:], right[y:]), anchor=False)
+    return parts
+
+
+def _band(siblings: Siblings, parts: list[Span]) -> int:
+    """How many siblings are left over if none leaves its part."""
+    band = 0
+    for left, right in parts:
+        before = [siblings.expected_names[i] for i in left]
+        after = [siblings.actual_names[j] for j in right]
+        band += 0 if before == after else sum(map(abs, surplus(before, after).values()))
+    return band

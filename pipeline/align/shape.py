@@ -1,6 +1,5 @@
 """What the names of two lists of siblings settle on their own."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -94,10 +93,13 @@ def unpaired(span: tuple[Sequence[int], Sequence[int]], pairs: list[Pair]) -> Sp
     return [i for i in span[0] if i not in partners], [j for j in span[1] if j not in taken]
 
 
-def surplus(expected: list[str], actual: list[str]) -> Counter[str]:
+def surplus(expected: list[str], actual: list[str]) -> dict[str, int]:
     """How many more of each name the expected side has."""
-    counts = Counter(expected)
-    counts.subtract(Counter(actual))
+    counts = dict.fromkeys(expected + actual, 0)
+    for name in expected:
+        counts[name] += 1
+    for name in actual:
+        counts[name] -= 1
     return counts
 
 

@@ -38,10 +38,10 @@ class Siblings:
         expected: Content,
         actual: Content,
         preserve: bool,
-        unhurried: bool = False,
+        hurried: bool,
     ) -> None:
         self.comparer = comparer
-        self.hurried = comparer.hurried and not unhurried
+        self.hurried = hurried
         self._parent = parent
         self._preserve = preserve
         self._texts = expected[0], actual[0]
@@ -70,9 +70,11 @@ class Siblings:
         """Work out the traits of these siblings, which scores need."""
         trait_set = self.comparer.table.trait_set
         for i in span[0]:
-            self.expected_traits[i] = trait_set(self.expected_names[i], self.expected[i])
+            self.expected_traits[i] = trait_set(
+                self.expected_names[i], self.expected[i], self.hurried
+            )
         for j in span[1]:
-            self.actual_traits[j] = trait_set(self.actual_names[j], self.actual[j])
+            self.actual_traits[j] = trait_set(self.actual_names[j], self.actual[j], self.hurried)
 
     def score(self, i: int, j: int) -> int:
         """Lower is better. Until the pair is measured, this is a lower bound."""

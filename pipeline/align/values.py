@@ -26,11 +26,13 @@ def same_value(one: str, other: str, exact_numbers: bool) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def _rounded(number: str) -> str:
-    return repr(round(float(number), 7) + 0.0) if _is_number(number) else number
+    return repr(round(float(number), 7) + 0.0).removesuffix(".0") if _is_number(number) else number
 
 
 def rough(value: str) -> str:
     """A spelling that equal numbers share. It guides the search; `same_value` decides."""
+    if value.isdigit() or value[:1] not in "+-.0123456789":
+        return value
     return _rounded(value) if len(value) < 16 or (len(value) < 40 and "." in value) else value
 
 

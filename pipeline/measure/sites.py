@@ -68,7 +68,7 @@ class SiteFinder:
         """None where the cause could not have struck."""
         place = self._place
         if dropped:
-            found = difference.found if place.drops_subtree else None
+            found = tuple(difference.found) if place.drops_subtree else None
         elif self._gains_child:
             found = tuple(
                 each for i, _, inner in difference.steps if i == NOWHERE for each in inner.found
