@@ -1,12 +1,11 @@
 """Bytes to an XML tree, within the limits, opening nothing that a document refers to."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, cast
 
 from lxml import etree
 
-from pipeline.facts import MAX_BYTES, MAX_DEPTH, TOO_DEEP, TOO_LARGE
+from pipeline.facts import MAX_BYTES, TOO_DEEP, TOO_LARGE
 
 Element = etree._Element
 
@@ -16,7 +15,6 @@ _TOLERATED = frozenset(
     | {"DTD_ID_REDEFINED", "DTD_XMLID_VALUE", "DTD_ELEM_REDEFINED"}
 )
 _LOGGED_ERRORS = 100  # after which libxml2 logs fatal errors only
-_LAST_EXACT_LINE = 65534  # libxml2 keeps an element's line in 16 bits
 _BLANKS = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # with their byte-order marks and wide forms
 
 
@@ -47,7 +45,6 @@ class Document:
             raise UnusableError("oversized", TOO_LARGE)
         if not data.lstrip(_BLANKS):
             raise UnusableError("empty", "the document is empty or holds only blanks")
-        self._data = data
         self.keeps_comments = keep_comments
         self.root = _parse(data, keep_comments)
 
@@ -55,35 +52,6 @@ class Document:
         """The root, among the comments and processing instructions that were kept."""
         before = list(self.root.itersiblings(preceding=True))
         return [*reversed(before), self.root, *self.root.itersiblings()]
-
-    def check_depth(self) -> None:
-        if self.root.xpath("/*" * (MAX_DEPTH + 1)):
-            raise UnusableError("oversized", TOO_DEEP)
-
-    def line(self, element: Element) -> int | None:
-        line = element.sourceline
-        # For a late element with no text in or after it, libxml2 gives an earlier one's line.
-        if line and line < _LAST_EXACT_LINE and (element.text or element.tail):
-            return line
-        return self._late_lines.get(element, line)
-
-    @cached_property
-    def _late_lines(self) -> dict[Element, int]:
-        """The lines that libxml2 cannot hold, as expat counts them."""
-        if self._data.count(b"\n") < _LAST_EXACT_LINE:
-            return {}
-        from xml.parsers import expat
-
-        lines: list[int] = []
-        parser = expat.ParserCreate()
-        parser.ordered_attributes = True
-        parser.StartElementHandler = lambda *_: lines.append(parser.CurrentLineNumber)
-        try:
-            parser.Parse(self._data.decode(self.root.getroottree().docinfo.encoding or "utf-8"))
-        except (LookupError, ValueError, expat.ExpatError):
-            return {}
-        found = zip(self.root.iter(etree.Element), lines, strict=False)
-        return {element: line for element, line in found if line > _LAST_EXACT_LINE}
 
 
 def _parse(data: bytes, keep_comments: bool) -> Element:

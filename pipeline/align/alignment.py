@@ -1,10 +1,13 @@
 """Two documents, read and compared."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from pipeline.align.differ import Differ
 from pipeline.align.difference import Difference, Occurrence
+from pipeline.align.lines import Lines
 from pipeline.align.markup import DOCUMENT, Folds, serialise
 from pipeline.align.namespaces import Spellings, shown
 from pipeline.document import Document, UnusableError
@@ -24,7 +27,7 @@ class SideError(Exception):
 
 
 class Side(NamedTuple):
-    document: Document
+    lines: Lines
     markup: str  # one element above the root, named DOCUMENT
 
 
@@ -57,19 +60,29 @@ def _read(
 ) -> tuple[list[Side], int]:
     """The sides, and the length of their markup."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_DEPTH))
-    documents: list[Document] = []
-    sides: list[Side] = []
-    try:
-        for data in sources:
-            documents.append(Document(data, sameness.keep_comments))
-        markups = spellings.unify([serialise(document) for document in documents])
-        for document, markup in zip(documents, markups, strict=True):
-            sides.append(Side(document, folds.fold(markup, document)))
-    except UnusableError as error:
-        raise SideError(
-            not (sides if len(documents) == len(sources) else documents), error
-        ) from None
+    read = []
+    for position, data in enumerate(sources):
+        with _blaming(position):
+            read.append(_serialised(data, sameness))
+    markups = spellings.unify([markup for _, markup in read])
+    sides = []
+    for position, markup in enumerate(markups):
+        with _blaming(position):
+            sides.append(Side(read[position][0], folds.fold(markup)))
     return sides, sum(map(len, markups))
+
+
+def _serialised(data: bytes, sameness: Sameness) -> tuple[Lines, str]:
+    document = Document(data, sameness.keep_comments)
+    return Lines(document, data), serialise(document)
+
+
+@contextmanager
+def _blaming(position: int) -> Iterator[None]:
+    try:
+        yield
+    except UnusableError as error:
+        raise SideError(position == 0, error) from None
 
 
 def cause_id(found: Occurrence) -> str:

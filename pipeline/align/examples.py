@@ -6,35 +6,24 @@ from collections.abc import Iterable
 from pipeline.align.alignment import Alignment
 from pipeline.align.difference import NOWHERE, Difference, Occurrence, own_occurrences
 from pipeline.align.fragments import fragments
+from pipeline.align.lines import Spot
 from pipeline.align.markup import Content, Folds, is_element
 from pipeline.align.namespaces import shown
 from pipeline.align.rope import Rope
 from pipeline.align.shape import positions_of
-from pipeline.document import Document, Element
 from pipeline.facts import Example
 
 
-class _Place:
-    """An element of one document, as markup and as a node of the tree."""
+class _Place(Spot):
+    """An element of one document."""
 
-    def __init__(
-        self,
-        document: Document,
-        markup: str,
-        node: Element | None,
-        above: "tuple[_Place, int] | None",
-    ) -> None:
-        self._document = document
+    def __init__(self, markup: str, above: "tuple[_Place, int] | None") -> None:
+        super().__init__()
         self.markup = markup
-        self._node = node
         self._above = above  # its parent, and its position there
         self._content: Content | None = None
-        self._nodes: list[Element] = []
         self._path = ""
         self._positions: dict[str, list[int]] = {}
-
-    def line(self) -> int | None:
-        return None if self._node is None else self._document.line(self._node)
 
     def path(self) -> str:
         if self._above and not self._path:
@@ -43,12 +32,9 @@ class _Place:
         return self._path
 
     def child(self, position: int, folds: Folds) -> "_Place":
-        if self._content is None:
-            self._content = folds.content(self.markup.partition(">")[2])
-            self._nodes = self._document.top_level() if self._node is None else self._node[:]
-        return _Place(
-            self._document, self._content[1][position], self._nodes[position], (self, position)
-        )
+        self._content = self._content or folds.content(self.markup.partition(">")[2])
+        place = self.below[position] = _Place(self._content[1][position], (self, position))
+        return place
 
     def _step(self, position: int) -> str:
         assert self._content
@@ -68,9 +54,11 @@ def first_examples(
     alignment: Alignment, occurrences: Iterable[Occurrence]
 ) -> dict[Occurrence, Example]:
     folds = alignment.differ.folds
-    top, actual_top = (_Place(side.document, side.markup, None, None) for side in alignment[:2])
+    top, actual_top = (_Place(side.markup, None) for side in alignment[:2])
     places: dict[Occurrence, tuple[_Place | None, _Place | None]] = {}
     _locate(alignment.difference, top, actual_top, set(occurrences), places, folds)
+    alignment.expected.lines.find(top)
+    alignment.actual.lines.find(actual_top)
     examples = {}
     for found, (old, new) in places.items():
         markups = old.markup if old else "", new.markup if new else ""
@@ -79,8 +67,8 @@ def first_examples(
             path=shown((old or new or top).path()) or "/",
             expected=expected,
             actual=actual,
-            expected_line=old.line() if old else None,
-            actual_line=new.line() if new else None,
+            expected_line=old.line if old else None,
+            actual_line=new.line if new else None,
         )
     return examples
 

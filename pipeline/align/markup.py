@@ -14,8 +14,8 @@ from html import escape
 
 from lxml import etree
 
-from pipeline.document import Document
-from pipeline.facts import MAX_DEPTH
+from pipeline.document import Document, UnusableError
+from pipeline.facts import MAX_DEPTH, TOO_DEEP
 
 # An element's own texts, and the children that stand between them, with their names.
 Content = tuple[list[str], list[str], tuple[str, ...]]
@@ -50,6 +50,15 @@ def _as_element(match: re.Match[str]) -> str:
     return f"<{name}>{escape(text, quote=False)}</{name}>"
 
 
+def _depth(markup: str) -> int:
+    depth = deepest = 0
+    for tag in split_tags(markup)[1::2]:
+        if is_element(tag.lstrip("</")):
+            deepest = max(deepest, depth + (tag[1] != "/"))
+            depth += -1 if tag[1] == "/" else tag[-2] != "/"
+    return deepest
+
+
 def is_element(name: str) -> bool:
     return name[0] not in "#?"
 
@@ -72,8 +81,8 @@ class Folds:
         self._contents: dict[str, Content] = {}
         self._sizes: dict[str, int] = {}
 
-    def fold(self, markup: str, document: Document) -> str:
-        """The markup of a whole document as one element, named DOCUMENT."""
+    def fold(self, markup: str) -> str:
+        """The markup of a whole document as one element, named DOCUMENT. Raises UnusableError."""
         pieces = _split_elements(markup)  # text, element, name, text, element, name, ..., text
         stack: list[tuple[str, list[str]]] = []
         current: list[str] = []
@@ -92,8 +101,8 @@ class Folds:
                     stack.append((tag, current))
                     deepest = max(deepest, len(stack))
                     current = [text]
-        if deepest + _HEIGHT > MAX_DEPTH:
-            document.check_depth()
+        if deepest + _HEIGHT > MAX_DEPTH and _depth(markup) > MAX_DEPTH:
+            raise UnusableError("oversized", TOO_DEEP)
         return f"<>{self._store(current + pieces[done:])}</>"
 
     def _store(self, pieces: list[str]) -> str:

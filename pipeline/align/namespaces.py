@@ -8,12 +8,17 @@ from pipeline.align.markup import attributes, name_of, split_tags
 _MARK = "\1"
 _MARKED = re.compile(f"{_MARK}[0-9]+")
 _DECLARATION = re.compile(r'( xmlns(?::[^=]+)?="[^"]*")| [^=]+="[^"]*"')
+_PREFIXED = re.compile(r'xmlns|:[^ "=]*="')
 
 Bindings = dict[str, str]  # prefix to namespace; the default prefix is ""
 
 
 def shown(markup: str) -> str:
     return _MARKED.sub("", markup) if _MARK in markup else markup
+
+
+def _may_declare(markup: str) -> bool:
+    return "xmlns" in markup and (" xmlns=" in markup or " xmlns:" in markup)
 
 
 def _declared(start_tag: str) -> Bindings:
@@ -32,12 +37,12 @@ class Spellings:
 
     def unify(self, markups: list[str]) -> list[str]:
         """The documents' markup, respelled as in the first, and with no declarations."""
-        if not any("xmlns" in markup for markup in markups):
+        if not any(map(_may_declare, markups)):
             return markups
         roots = [markup.partition(">") for markup in markups]
         first, *others = (_declared(root[0]) for root in roots)
         alike = all(each == first for each in others) and len(set(first.values())) == len(first)
-        if alike and not any("xmlns" in root[2] for root in roots):
+        if alike and not any(_may_declare(root[2]) for root in roots):
             return [
                 _DECLARATION.sub(lambda match: "" if match[1] else match[0], tag) + ">" + rest
                 for tag, _, rest in roots
@@ -85,7 +90,7 @@ class Spellings:
         written = name_of(tag)
         name = self._spell(written, bindings, False, own_prefixes)
         rest = tag[len(written) + 1 :]
-        if ":" in rest or "xmlns" in rest:
+        if _PREFIXED.search(rest):
             rest = "".join(
                 f' {self._spell(key, bindings, True, own_prefixes)}="{value}"'
                 for key, value in attributes(rest).items()
