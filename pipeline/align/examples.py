@@ -14,11 +14,11 @@ from pipeline.align.shape import positions_of
 from pipeline.facts import Example
 
 
-class _Place(Spot):
+class _Place:
     """An element of one document."""
 
     def __init__(self, markup: str, above: "tuple[_Place, int] | None") -> None:
-        super().__init__()
+        self.spot = Spot()
         self.markup = markup
         self._above = above  # its parent, and its position there
         self._content: Content | None = None
@@ -33,7 +33,8 @@ class _Place(Spot):
 
     def child(self, position: int, folds: Folds) -> "_Place":
         self._content = self._content or folds.content(self.markup.partition(">")[2])
-        place = self.below[position] = _Place(self._content[1][position], (self, position))
+        place = _Place(self._content[1][position], (self, position))
+        self.spot.below[position] = place.spot
         return place
 
     def _step(self, position: int) -> str:
@@ -57,8 +58,8 @@ def first_examples(
     top, actual_top = (_Place(side.markup, None) for side in alignment[:2])
     places: dict[Occurrence, tuple[_Place | None, _Place | None]] = {}
     _locate(alignment.difference, top, actual_top, set(occurrences), places, folds)
-    alignment.expected.lines.find(top)
-    alignment.actual.lines.find(actual_top)
+    alignment.expected.lines.find(top.spot)
+    alignment.actual.lines.find(actual_top.spot)
     examples = {}
     for found, (old, new) in places.items():
         markups = old.markup if old else "", new.markup if new else ""
@@ -67,8 +68,8 @@ def first_examples(
             path=shown((old or new or top).path()) or "/",
             expected=expected,
             actual=actual,
-            expected_line=old.line if old else None,
-            actual_line=new.line if new else None,
+            expected_line=old.spot.line if old else None,
+            actual_line=new.spot.line if new else None,
         )
     return examples
 
