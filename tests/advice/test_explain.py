@@ -1,0 +1,105 @@
+import random
+import shutil
+import xml.etree.ElementTree as ET
+
+import pytest
+
+from tests.projects import DUMP, REPORT
+
+
+def shelves(project, bug, files=30, items=8):
+    """Random documents, through a library that drops the `size` wherever `bug` says so."""
+    rng = random.Random(0)
+    for number in range(files):
+        root = ET.Element("shop", open="1")
+        for _ in range(items):
+            shelf = ET.SubElement(ET.SubElement(root, rng.choice(["front", "back"])), "shelf")
+            if rng.random() < 0.3:
+                ET.SubElement(shelf, "lock")
+            size = ET.SubElement(shelf, "size", unit=rng.choice(["cm", "in", "a b", "c d"]))
+            size.text = str(rng.randint(-40, 400))
+        expected = ET.tostring(root)
+        del root.attrib["open"]
+        for room in root:
+            if bug(room, room[0], room[0][-1], rng):
+                del room[0][-1]
+        project.pair(f"{number}.xml", expected, ET.tostring(root))
+
+
+@pytest.mark.parametrize(
+    ("bug", "text"),
+    [
+        (lambda room, shelf, size, rng: True, "always"),
+        (lambda room, shelf, size, rng: size.get("unit") == "in", 'its @unit is "in"'),
+        (lambda room, shelf, size, rng: " " in size.get("unit"), "its @unit holds a space"),
+        (lambda room, shelf, size, rng: int(size.text) < 0, "its value is negative"),
+        (lambda room, shelf, size, rng: int(size.text) > 255, "or more"),
+        (lambda room, shelf, size, rng: len(shelf) == 2, "it has a sibling lock"),
+        (lambda room, shelf, size, rng: len(shelf) == 1, "it is the first child"),
+        (lambda room, shelf, size, rng: room.tag == "back", "it is inside back"),
+        (lambda room, shelf, size, rng: room.tag == "back" and size.get("unit") == "cm", ", and "),
+    ],
+)
+def test_a_planted_trigger_is_found(project, bug, text):
+    shelves(project, bug)
+    (trigger,) = project.json("explain", "drop:shelf/size")["triggers"]
+    assert text in trigger["text"]
+    assert (trigger["affected"], trigger["others_affected"]) == (trigger["of"], 0)
+    assert trigger["of"] + trigger["others"] == 240
+
+
+def test_chance_is_not_a_trigger(project):
+    shelves(project, lambda room, shelf, size, rng: rng.random() < 0.5)
+    assert project.json("explain", "drop:shelf/size")["triggers"] == []
+    assert "nothing separates" in project.run("explain", "drop:shelf/size").out
+
+
+def test_thin_evidence_is_called_thin(project):
+    project.pair("a", "<r><c>0</c><c>1</c></r>", "<r><c>1</c></r>")
+    assert project.json("explain", "drop:r/c")["triggers"] == []
+    assert "too thin" in project.run("explain", "drop:r/c").out
+
+
+def test_a_site_inside_a_dropped_ancestor_is_no_evidence(project):
+    project.write("data/api.features.xml", '<f><feature name="in" support="full"/></f>')
+    project.pair("a", '<r><out><in v="1"/></out></r>', '<r><out><in v="2"/></out></r>')
+    project.pair("b", '<r><out><in v="1"/></out></r>', "<r/>")
+    told = project.json("explain", "value:out/in@v")
+    assert (told["sites"], told["values"]) == (1, [{"from": "1", "to": "2", "count": 1}])
+    assert project.json("audit")["overstated"] == []
+
+
+def test_subjects(sample):
+    screen = sample.run("explain", "fonts.xml").out
+    assert '<title font="Garamond, Serif">' in screen
+    assert "expected, line 3" in screen
+    group = sample.rows()["songs/morning.xml"]["causes"][0]["group"]
+    assert sample.json("explain", group)["folders"] == {"songs": 5}
+    assert "several causes" in sample.run("explain", "drop:marks/*").out
+    assert "PASS" in sample.run("explain", "basics/scale.xml").out
+    assert "Did you mean drop:note/lyric" in sample.refused("explain", "drop:note/lirik")
+
+
+def test_measurements_follow_the_dump(sample):
+    assert sample.json("explain", "drop:note/lyric")["sites"] == 14
+    sample.pair("songs__morning.xml", "<note><lyric/></note>", "<note/>")
+    assert sample.json("explain", "drop:note/lyric")["sites"] == 12
+    shutil.rmtree(sample.folder / DUMP)
+    for words in (["explain", "drop:note/lyric"], ["audit"], ["audit", "--report", REPORT]):
+        assert "roundtrip-dump" in sample.refused(*words)
+
+
+def test_audit(sample):
+    audit = sample.json("audit")
+    found = {
+        kind: [(each["feature"], each["kept"], each["lost"]) for each in audit[kind]]
+        for kind in ("overstated", "understated")
+    }
+    assert found == {
+        "overstated": [("lyric", 0, 14), ("capo", 9, 9)],
+        "understated": [("fingering", 2, 0)],
+    }
+    assert audit["unlisted"][0] == {"feature": "hammer-on", "listed": None, "kept": 0, "lost": 1}
+    index = sample.folder / "data" / "api.features.xml"
+    index.write_text(index.read_text().replace("arrowUp", "Cross"))
+    assert "shape=Cross" in sample.run("audit").out
