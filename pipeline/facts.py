@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from os.path import commonprefix
 from typing import NamedTuple, TypedDict
 
 MAX_BYTES = 200_000_000
@@ -64,6 +65,18 @@ def member_key(spelling: str) -> str:
     key = "".join(filter(str.isalnum, spelling.casefold()))
     # In a number or a bare symbol, the punctuation is the meaning.
     return spelling.strip() if not key or key.isdigit() else key
+
+
+def from_first_difference(
+    old: str | None, new: str | None, room: int
+) -> tuple[str | None, str | None]:
+    """Two values, less any common start so long that it would hide their difference."""
+    context = room * 3 // 10
+    if old and new and max(len(old), len(new)) > room:
+        start = len(commonprefix([old, new])) - context  # noqa: RUF071
+        if start > context:
+            return f"…{old[start:]}", f"…{new[start:]}"
+    return old, new
 
 
 def lone_cause(

@@ -28,7 +28,11 @@ def decode(data: bytes, errors: str = "strict") -> str:
 def as_text(name: str | Path) -> str:
     """A file name that JSON can hold: bytes that are not UTF-8 are written as \\xNN."""
     name = str(name)
-    return name if name.isascii() else os.fsencode(name).decode("utf-8", "backslashreplace")
+    return (
+        name
+        if name.isascii()
+        else name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    )
 
 
 @contextmanager

@@ -40,6 +40,7 @@ class Condition(NamedTuple):
     text: str
     sites: int
     oddness: int  # 0 for the likeliest kind of trigger
+    alike: tuple[str, ...] = ()  # odder conditions that just the same sites meet
 
 
 class Sites:
@@ -90,7 +91,7 @@ class Sites:
                 for value, pieces in sorted(values.items(), key=lambda item: item[0] or "")
                 if value is not None
             }:
-                for text, sites, odd in self._about_values(subject.kind, texts):
+                for text, sites, odd, _ in self._about_values(subject.kind, texts):
                     yield Condition(f"{_noun(subject)} {text}", sites, oddness + odd)
 
     def _about_values(self, kind: str, values: dict[str, _Pieces]) -> Iterator[Condition]:

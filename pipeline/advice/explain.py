@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from pipeline.advice.triggers import Contrast, contrast
 from pipeline.evidence import Surveyed
-from pipeline.facts import MAX_FRAGMENT, Example
+from pipeline.facts import MAX_FRAGMENT, Example, from_first_difference
 from pipeline.report.overview import ranked
 from pipeline.rows import Row, cause_ids, folder_of
 
@@ -58,14 +58,12 @@ def explanation(
         accepted_files=sum(any(each["id"] == cause_id for each in row["accepted"]) for row in rows),
         folders=dict(ranked(Counter(map(folder_of, files)))),
         examples=[FileExample(file=file, **examples[file]) for file in smallest],
-        values=[
-            {
-                "from": old and old[:MAX_FRAGMENT],
-                "to": new and new[:MAX_FRAGMENT],
-                "count": changes[old, new],
-            }
-            for old, new in commonest
-        ],
+        values=[_value(*change, changes[change]) for change in commonest],
         distinct_values=len(changes),
         **contrast([(file, block) for file in sorted(surveys) for block in surveys[file].blocks]),
     )
+
+
+def _value(old: str | None, new: str | None, count: int) -> Value:
+    old, new = from_first_difference(old, new, MAX_FRAGMENT)
+    return {"from": old and old[:MAX_FRAGMENT], "to": new and new[:MAX_FRAGMENT], "count": count}

@@ -15,6 +15,7 @@ _ODDNESS = 0.96  # what a condition's score keeps for each step of oddness
 _SECOND_CONDITION = 8  # its oddness
 _FOLDER = 12  # its oddness
 _FEW = 3
+_ALIKE = 2
 _CHANCE = 0.05  # that luck alone would give so sharp a contrast, among all that were tried
 
 
@@ -24,6 +25,7 @@ class Trigger(TypedDict):
     of: int
     others_affected: int
     others: int
+    alike: list[str]  # other conditions that the dump cannot tell from this one
 
 
 class Contrast(TypedDict):
@@ -73,7 +75,9 @@ def _distinct(sites: Sites) -> list[Condition]:
     by_sites: dict[int, Condition] = {}
     for condition in sorted(conditions, key=lambda each: each.oddness):
         if condition.sites & sites.hits and condition.sites != sites.all:
-            by_sites.setdefault(condition.sites, condition)
+            first = by_sites.setdefault(condition.sites, condition)
+            if first is not condition and len(first.alike) < _ALIKE:
+                by_sites[condition.sites] = first._replace(alike=(*first.alike, condition.text))
     return list(by_sites.values())
 
 
@@ -146,4 +150,5 @@ def _trigger(condition: Condition, sites: Sites) -> Trigger:
         of=condition.sites.bit_count(),
         others_affected=(others & sites.hits).bit_count(),
         others=others.bit_count(),
+        alike=list(condition.alike),
     )

@@ -1,16 +1,15 @@
 """The few characters of each document that show an occurrence."""
 
 import re
-from os.path import commonprefix
 
 from pipeline.align.difference import Occurrence
 from pipeline.align.markup import Folds, name_of
 from pipeline.align.namespaces import Spellings, shown
-from pipeline.facts import MAX_FRAGMENT
+from pipeline.facts import MAX_FRAGMENT, from_first_difference
 
 _INDENT = re.compile(r">\s*\n\s*<")
 _COMMENT = re.compile(r"<(#comment|\?[^>]+)>([^<]*)</[^>]*>")
-_CONTEXT = 30
+_CHILDREN = 30
 
 
 def fragments(
@@ -18,7 +17,7 @@ def fragments(
 ) -> tuple[str | None, str | None]:
     """Both sides of an occurrence, given the two elements at which it occurs."""
     if found.attribute:
-        values = _from_first_difference(found.old, found.new)
+        values = from_first_difference(found.old, found.new, MAX_FRAGMENT // 2)
         old, new = (
             None if value is None else f'<{found.tag} {found.attribute}="{value}">'
             for value in values
@@ -29,7 +28,9 @@ def fragments(
         old = _order(expected, found.old, names_tell, folds)
         new = _order(actual, found.new, names_tell, folds)
     elif found.kind == "value":
-        texts = _from_first_difference(_own_text(expected, folds), _own_text(actual, folds))
+        texts = from_first_difference(
+            _own_text(expected, folds), _own_text(actual, folds), MAX_FRAGMENT // 2
+        )
         old, new = (f"<{found.tag}>{text}</{found.tag}>" for text in texts)
     else:
         markup = _outline(found.old or found.new or "", folds)
@@ -61,21 +62,12 @@ def _own_text(element: str, folds: Folds) -> str:
     )
 
 
-def _from_first_difference(old: str | None, new: str | None) -> tuple[str | None, str | None]:
-    """Two values, less any common start so long that it would hide their difference."""
-    if old and new and max(len(old), len(new)) > MAX_FRAGMENT // 2:
-        start = len(commonprefix([old, new])) - _CONTEXT  # noqa: RUF071
-        if start > _CONTEXT:
-            return f"…{old[start:]}", f"…{new[start:]}"
-    return old, new
-
-
 def _order(element: str, first_moved: str, names_tell: bool, folds: Folds) -> str:
     """An element's children from the first that moved: their names alone, if that shows it."""
     _, children, names = folds.parts(element)[1]
     start = children.index(first_moved)
     shown_children = (
-        [f"<{name}/>" for name in names[start : start + _CONTEXT]]
+        [f"<{name}/>" for name in names[start : start + _CHILDREN]]
         if names_tell
         else [_outline(child, folds) for child in children[start : start + 2]]
     )

@@ -125,7 +125,7 @@ def list_dump(folder: Path, verdicts: Verdicts | None, known_stems: Mapping[str,
 
 def pairs_by_file(folder: Path, files: list[str]) -> dict[str, Pair]:
     """Where the documents of a report's rows are, for those that the dump has."""
-    stems = {name_key(as_text(flat)): f"{folder}/{flat}" for flat in _suffixes_by_flat_name(folder)}
+    stems = {name_key(flat): f"{folder}/{flat}" for flat in _suffixes_by_flat_name(folder)}
     found = {file: stems.get(name_key(file)) for file in files}
     return {file: Pair(stem + EXPECTED, stem + ACTUAL) for file, stem in found.items() if stem}
 

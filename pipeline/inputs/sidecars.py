@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from pipeline.files import as_text
 from pipeline.inputs.verdicts import name_key
 
 INDEX_FILE = "api.features.xml"
@@ -25,13 +24,12 @@ def sidecar_stems(data: Path) -> dict[str, str]:
 
 def read_sidecars(data: Path, stems: dict[str, str], files: list[str]) -> list[bytes | None]:
     """Each file's sidecar, or None where it is missing or unreadable."""
-    by_text = {name_key(as_text(stem)): stem for stem in stems.values()}
     found: list[bytes | None] = []
     for file in files:
         stem = os.path.splitext(file)[0]
         try:
             with open(
-                f"{data}/{by_text.get(name_key(stem), stem)}{SIDECAR_SUFFIX}", "rb", buffering=0
+                f"{data}/{stems.get(name_key(stem), stem)}{SIDECAR_SUFFIX}", "rb", buffering=0
             ) as stream:
                 found.append(stream.read())
         except (OSError, ValueError):

@@ -13,7 +13,10 @@ ERROR_KINDS = ("LOADFAIL", "GETDATAFAIL", "CREATEFAIL")
 PIPELINE_ERROR = "PIPELINE_ERROR"
 
 _STATUSES = "|".join(["PASS", "SKIP", "FAIL", PIPELINE_ERROR, *ERROR_KINDS])
-_LINE = re.compile(rf"^ *({_STATUSES}) *\t([^\t\n]*[^\s])[ ]*(?:\t(.*))?$", re.MULTILINE)
+_LINE = re.compile(
+    rf"^ *({_STATUSES}) *\t([^\t\n]*[^\s])[ ]*(?:\t(.*))?$", re.MULTILINE | re.IGNORECASE | re.ASCII
+)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Verdict(NamedTuple):
@@ -34,17 +37,17 @@ def flatten(file: str) -> str:
 
 def name_key(name: str) -> str:
     """What a corpus path and its flat name share, however a system spells accents and folders."""
-    name = flatten(name).replace("\\", "__")
-    return name if name.isascii() else unicodedata.normalize("NFC", name)
+    name = name if name.isascii() else unicodedata.normalize("NFC", as_text(name))
+    return flatten(name).replace("\\", "__")
 
 
 def parse_verdicts(data: bytes) -> dict[str, Verdict]:
     """The last verdict on each file. A name that is not UTF-8 keeps its bytes."""
     text = decode(data, "surrogateescape").replace("\r", "\n")
     verdicts = {}
-    for status, file, detail in _LINE.findall(text):
+    for status, file, detail in _LINE.findall(_COLOUR.sub("", text)):
         file = file.replace("\\", "/").removeprefix("./")
-        verdicts[name_key(file)] = Verdict(status, file, as_text(detail.strip()))
+        verdicts[name_key(file)] = Verdict(status.upper(), file, as_text(detail.strip()))
     return verdicts
 
 

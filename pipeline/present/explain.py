@@ -6,6 +6,7 @@ from pipeline.advice.explain import Explanation
 from pipeline.advice.triggers import Trigger
 from pipeline.causes import place_of
 from pipeline.errors import counted
+from pipeline.facts import from_first_difference
 from pipeline.present.causes import example_lines
 from pipeline.present.summary import Command
 from pipeline.rows import CATEGORIES, CauseTotal, Row
@@ -62,7 +63,8 @@ def cause_lines(told: Explanation) -> Iterator[str]:
         yield Aside(f"   times  {pad('from', _VALUE_WIDTH)}  to")
         for value in shown:
             old, new = (
-                "(absent)" if each is None else f'"{each}"' for each in (value["from"], value["to"])
+                "(absent)" if each is None else f'"{each}"'
+                for each in from_first_difference(value["from"], value["to"], _VALUE_WIDTH - 2)
             )
             yield f"  {value['count']:>6}  {pad(old, _VALUE_WIDTH)}  {clip(new, _VALUE_WIDTH)}"
     for example in told["examples"]:
@@ -77,7 +79,10 @@ def _trigger_lines(told: Explanation) -> Iterator[str]:
         yield f"  always. {struck} in the dump."
     elif told["finding"] == "conditional":
         yield f"  {struck}, when:"
-        yield from map(_trigger_line, told["triggers"])
+        for trigger in told["triggers"]:
+            yield _trigger_line(trigger)
+            if trigger["alike"] and len(told["triggers"]) == 1:
+                yield Aside(clip(f"      (just as well: {'; '.join(trigger['alike'])})"))
         if told["unexplained"]:
             yield Aside(f"  No clear condition accounts for the other {told['unexplained']}.")
     elif told["finding"] == "inseparable":

@@ -33,6 +33,8 @@ class Shrinker:
         self.width = 1  # how many candidates to yield at once
         self._tree = Tree(original)
         self._spine = self._tree.spine(path)
+        # The site keeps its text: an empty element is often lost for another reason.
+        self._site = self._spine[-1] if path else None
         self._tried: dict[bytes, Fared] = {}
         self._patience = _PATIENCE
         self._judged = 0
@@ -99,7 +101,7 @@ class Shrinker:
 
     def _texts(self) -> Iterator[Chunks]:
         nodes = list(self._tree.root.iter("{*}*"))
-        cuts = [Cut(node, TEXT) for node in nodes if is_text(node.text)]
+        cuts = [Cut(node, TEXT) for node in nodes if is_text(node.text) and node is not self._site]
         cuts += [Cut(node, TAIL) for node in nodes if is_text(node.tail)]
         yield [cuts] if cuts else []
 

@@ -53,9 +53,9 @@ def test_a_broken_report(project, content, said):
 
 
 def test_no_control_character_reaches_the_terminal(project):
-    project.pair("\x1b[31m.xml", "<r>\x9b2J\u202e&#13;</r>", "<r/>")
+    project.pair("\x1b[2J.xml", "<r>\x9b2J\u202e&#13;</r>", "<r/>")
     project.pair("crash", "<r/>")
-    project.write("verdicts", "FAIL\t\x1b[31m.xml\t\nLOADFAIL\tcrash\t\x1b]0;title\x07\n")
+    project.write("verdicts", "FAIL\t\x1b[2J.xml\t\nLOADFAIL\tcrash\t\x1b]0;title\x07\n")
     project.run("classify", "--verdicts", "verdicts")
     for words in (
         ["summary", "--verbose"],

@@ -91,7 +91,7 @@ def test_inputs_as_windows_saves_them(project, encoding):
         project.write(name, text.replace("\n", "\r\n").encode(encoding))
 
     project.pair("d__é.xml", "<r><a/><b/></r>", "<r/>")
-    save(VERDICTS, "FAIL\td\\é.xml\tdetail\nPASS\tok.xml\n")
+    save(VERDICTS, "\x1b[31mFAIL\x1b[0m\td\\é.xml\tdetail\nPass\tok.xml\n")
     save("data/rules.toml", '[[accept]]\ncauses = ["drop:r/b"]\nfiles = ["d/é.xml"]\n')
     save("data/api.features.xml", '<features>\n<feature name="a" support="none"/></features>')
     project.run("classify")
