@@ -14,6 +14,8 @@ _SEEDS = 4  # broad conditions that are tried with a second one
 _ODDNESS = 0.96  # what a condition's score keeps for each step of oddness
 _SECOND_CONDITION = 8  # its oddness
 _FOLDER = 12  # its oddness
+_STRIKES = 0.7  # of the sites that meet a trigger, at least
+_SHARE, _ODD_SHARE = 0.01, 0.2  # of all hits, that a trigger must account for
 _FEW = 3
 _ALIKE = 2
 _CHANCE = 0.05  # that luck alone would give so sharp a contrast, among all that were tried
@@ -55,7 +57,10 @@ def contrast(blocks: list[tuple[str, Block]]) -> Contrast:
     conditions = _distinct(sites)
     left = sites.all
     while len(result["triggers"]) < _MOST and (best := _best(conditions, left, sites.hits & left)):
-        if _chance(best, left, sites) * len(conditions) > _CHANCE:
+        if (
+            not _matters(best, left, sites)
+            or _chance(best, left, sites) * len(conditions) > _CHANCE
+        ):
             if not result["triggers"] and best.sites == sites.hits:
                 result["guess"] = _trigger(best, sites)
             break
@@ -120,6 +125,14 @@ def _both(one: Condition, other: Condition) -> Condition:
     return Condition(f"{one.text}, and {other.text}", one.sites & other.sites, oddness)
 
 
+def _matters(condition: Condition, among: int, sites: Sites) -> bool:
+    """Whether it mostly strikes, and accounts for enough hits for how odd it is."""
+    met = condition.sites & among
+    hit = (met & sites.hits).bit_count()
+    share = _ODD_SHARE if condition.oddness >= _SECOND_CONDITION else _SHARE
+    return hit >= _STRIKES * met.bit_count() and hit >= share * sites.hits.bit_count()
+
+
 def _chance(condition: Condition, among: int, sites: Sites) -> float:
     """That so many hits would meet the condition by luck: the hypergeometric probability.
 
@@ -128,7 +141,10 @@ def _chance(condition: Condition, among: int, sites: Sites) -> float:
     inside, outside = condition.sites & among, ~condition.sites & among
     cells = [inside & sites.hits, inside & ~sites.hits, outside & sites.hits, outside & ~sites.hits]
     files = [sites.files_in(cell) for cell in cells]
-    a, b, c, d = [cell.bit_count() for cell in cells] if files[0] & files[3] else map(len, files)
+    struck = sites.of_files(files[0].__contains__)
+    a, b, c, d = [(cell & struck).bit_count() for cell in cells]
+    shows_within = d and a / (a + b) > 2 * c / (c + d)
+    a, b, c, d = [cell.bit_count() for cell in cells] if shows_within else map(len, files)
     if a * d <= b * c:
         return 1
     chance = math.exp(_log_ways(a + b, a) + _log_ways(c + d, c) - _log_ways(a + b + c + d, a + c))

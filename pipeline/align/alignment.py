@@ -31,28 +31,22 @@ class Side(NamedTuple):
     markup: str  # one element above the root, named DOCUMENT
 
 
-class Alignment(NamedTuple):
-    expected: Side
-    actual: Side
-    difference: Difference
-    differ: Differ
-    spellings: Spellings
+class Alignment:
+    """With no actual document, the expected one stands for both. Raises SideError."""
 
+    def __init__(self, expected: bytes, actual: bytes | None, sameness: Sameness) -> None:
+        folds, self.spellings = Folds(), Spellings()
+        sources = [expected] if actual is None else [expected, actual]
+        sides, length = _read(sources, sameness, folds, self.spellings)
+        self.expected, self.actual = sides[0], sides[-1]
+        effort = _BASE_EFFORT + length // _CHARACTERS_PER_EFFORT
+        self.differ = Differ(folds, sameness.exact_numbers, effort)
 
-def align(expected: bytes, actual: bytes, sameness: Sameness) -> Alignment:
-    """Raises SideError."""
-    folds, spellings = Folds(), Spellings()
-    (old, new), length = _read([expected, actual], sameness, folds, spellings)
-    differ = Differ(folds, sameness.exact_numbers, _BASE_EFFORT + length // _CHARACTERS_PER_EFFORT)
-    difference = differ.compare(DOCUMENT, DOCUMENT, old.markup, new.markup, False)
-    return Alignment(old, new, difference, differ, spellings)
-
-
-def read_alone(expected: bytes, sameness: Sameness) -> tuple[str, Folds]:
-    """The markup that `align` would give the expected document. Raises SideError."""
-    folds = Folds()
-    (side,), _ = _read([expected], sameness, folds, Spellings())
-    return side.markup, folds
+    @property
+    def difference(self) -> Difference:
+        return self.differ.compare(
+            DOCUMENT, DOCUMENT, self.expected.markup, self.actual.markup, False
+        )
 
 
 def _read(

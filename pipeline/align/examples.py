@@ -55,7 +55,7 @@ def first_examples(
     alignment: Alignment, occurrences: Iterable[Occurrence]
 ) -> dict[Occurrence, Example]:
     folds = alignment.differ.folds
-    top, actual_top = (_Place(side.markup, None) for side in alignment[:2])
+    top, actual_top = (_Place(side.markup, None) for side in (alignment.expected, alignment.actual))
     places: dict[Occurrence, tuple[_Place | None, _Place | None]] = {}
     _locate(alignment.difference, top, actual_top, set(occurrences), places, folds)
     alignment.expected.lines.find(top.spot)

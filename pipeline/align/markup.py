@@ -80,6 +80,7 @@ class Folds:
         self._references: dict[tuple[str, ...], str] = {}
         self._contents: dict[str, Content] = {}
         self._sizes: dict[str, int] = {}
+        self._holds: dict[tuple[str, str], bool] = {}
 
     def fold(self, markup: str) -> str:
         """The markup of a whole document as one element, named DOCUMENT. Raises UnusableError."""
@@ -133,10 +134,16 @@ class Folds:
             self._sizes[element] = 2 + sum([self.size(child) for child in children])
         return self._sizes[element]
 
-    @staticmethod
-    def may_hold(element: str, markup: str) -> bool:
-        """False only if the markup is nowhere inside the element."""
-        return element.find(markup, 1) > 0 or _FOLD in element
+    def holds(self, element: str, markup: str) -> bool:
+        """Whether some markup occurs in an element."""
+        if _FOLD not in element:
+            return markup in element
+        if (element, markup) not in self._holds:
+            children = self.content(element.partition(">")[2])[1]
+            self._holds[element, markup] = markup in element or any(
+                self.holds(each, markup) for each in children
+            )
+        return self._holds[element, markup]
 
     def opening(self, element: str, length: int) -> str:
         """An element's markup, unfolded until at least `length` characters are there."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from pipeline.align.alignment import Alignment, SideError, align, cause_id
+from pipeline.align.alignment import Alignment, SideError, cause_id
 from pipeline.align.difference import Occurrence
 from pipeline.align.divergence import first_divergence
 from pipeline.align.examples import first_examples
@@ -19,7 +19,7 @@ _NOTHING: _Lost = frozenset()
 
 def pair_facts(expected: bytes, actual: bytes, sameness: Sameness) -> PairFacts:
     try:
-        return _facts(align(expected, actual, sameness))
+        return _facts(Alignment(expected, actual, sameness))
     except SideError as failure:
         error = failure.error
         if not failure.is_expected:

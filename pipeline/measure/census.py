@@ -5,7 +5,7 @@ What lies inside a dropped subtree is neither: its loss says nothing about it.
 
 from collections import Counter
 
-from pipeline.align.alignment import SideError, align
+from pipeline.align.alignment import Alignment, SideError
 from pipeline.align.markup import Folds, attributes, is_element
 from pipeline.align.namespaces import shown
 from pipeline.align.values import plain
@@ -18,7 +18,7 @@ _Items = Counter[tuple[str, str]]
 
 def census(sameness: Sameness, expected: bytes, actual: bytes) -> Census:
     try:
-        alignment = align(expected, actual, sameness)
+        alignment = Alignment(expected, actual, sameness)
     except SideError:
         return Census(Counter(), Counter())
     folds = alignment.differ.folds

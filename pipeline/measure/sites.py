@@ -4,10 +4,13 @@ An element inside a dropped subtree is no site, since nothing about it could be 
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from pipeline.align.alignment import Alignment
+from pipeline.align.differ import preserves
 from pipeline.align.difference import NOWHERE, SAME, Difference, Occurrence, own_occurrences
-from pipeline.align.markup import DOCUMENT, Folds
+from pipeline.align.markup import DOCUMENT, Folds, attributes
 from pipeline.align.namespaces import shown
 from pipeline.align.values import plain
 from pipeline.causes import Place
@@ -20,9 +23,13 @@ class Family:
 
     def __init__(self, name: str, element: str, folds: Folds, parent: "Family | None") -> None:
         self.name = name
+        self.element = element
         self.parent = parent
         self.start_tag, _, rest = element.partition(">")
         _, self.children, self.names = folds.content(rest)
+        self.preserve: bool = bool(parent and parent.preserve)
+        if "xml:space" in self.start_tag:
+            self.preserve = preserves(attributes(self.start_tag), self.preserve)
 
 
 class Site(NamedTuple):
@@ -34,42 +41,64 @@ class Site(NamedTuple):
 
 
 class SiteFinder:
-    def __init__(self, place: Place, folds: Folds) -> None:
+    """It aligns no more than it must: an element with no namesake has only one possible partner."""
+
+    def __init__(self, place: Place, alignment: Alignment) -> None:
         self._place = place
-        self._folds = folds
-        self._gains_child = place.adds_subtree
+        self._differ = alignment.differ
+        self._folds = alignment.differ.folds
         self._opening = f"<{place.site}"
         self.sites: list[Site] = []
         self.changes: Counter[Change] = Counter()
+        if place.site:
+            self._search(
+                Family(DOCUMENT, alignment.expected.markup, self._folds, None),
+                alignment.actual.markup,
+            )
 
-    def search(self, markup: str, difference: Difference) -> None:
-        if self._place.site:
-            self._search(Family(DOCUMENT, markup, self._folds, None), difference)
-
-    def _search(self, family: Family, difference: Difference) -> None:
-        place, folds, opening = self._place, self._folds, self._opening
-        steps = {i: (j, inner) for i, j, inner in difference.steps}
-        right_parent = self._gains_child or shown(family.name) == place.parent
+    def _search(self, family: Family, other: Difference | str) -> None:
+        """`other` is the family's difference, or else its partner."""
+        place, holds, opening = self._place, self._folds.holds, self._opening
+        positions = [n for n, child in enumerate(family.children) if holds(child, opening)]
+        partners = self._partners(family, positions, other)
+        right_parent = place.adds_subtree or shown(family.name) == place.parent
         number = 0
         seen: set[str] = set()
-        for position, child in enumerate(family.children):
-            partner, inner = steps.get(position, (position, SAME))
-            name = family.names[position]
-            if right_parent and child.startswith(opening) and shown(name) == place.site:
+        for position in positions:
+            name, child = family.names[position], family.children[position]
+            dropped, inner = partners.get(position, (False, SAME))
+            if right_parent and shown(name) == place.site:
+                if isinstance(inner, str):
+                    inner = self._differ.compare(family.name, name, child, inner, family.preserve)
                 number += 1
-                hit = self._hit(child, inner, partner == NOWHERE)
+                hit = self._hit(child, inner, dropped)
                 if hit is not None:
                     self.sites.append(Site(family, position, number, child in seen, hit))
                 seen.add(child)
-            if partner != NOWHERE and folds.may_hold(child, opening):
-                self._search(Family(name, child, folds, family), inner)
+            if not dropped and holds(child[1:], opening):
+                self._search(Family(name, child, self._folds, family), inner)
+
+    def _partners(
+        self, family: Family, positions: list[int], other: Difference | str
+    ) -> Mapping[int, tuple[bool, Difference | str]]:
+        """For each child that differs: whether it was dropped, and its difference or partner."""
+        if isinstance(other, str):
+            _, children, names = self._folds.content(other.partition(">")[2])
+            counts, own = Counter(names), Counter(family.names)
+            if all(counts[family.names[n]] == own[family.names[n]] == 1 for n in positions):
+                by_name = dict(zip(names, children, strict=True))
+                return {n: (False, by_name[family.names[n]]) for n in positions}
+            above = family.parent
+            context = (above.name, above.preserve) if above else (DOCUMENT, False)
+            other = self._differ.compare(context[0], family.name, family.element, other, context[1])
+        return {i: (j == NOWHERE, inner) for i, j, inner in other.steps}
 
     def _hit(self, element: str, difference: Difference, dropped: bool) -> bool | None:
         """None where the cause could not have struck."""
         place = self._place
         if dropped:
             found = tuple(difference.found) if place.drops_subtree else None
-        elif self._gains_child:
+        elif place.adds_subtree:
             found = tuple(
                 each for i, _, inner in difference.steps if i == NOWHERE for each in inner.found
             )

@@ -7,8 +7,7 @@ with the mask of all the sites that share it.
 import re
 from collections import Counter, defaultdict
 
-from pipeline.align.alignment import SideError, align, read_alone
-from pipeline.align.difference import SAME
+from pipeline.align.alignment import Alignment, SideError
 from pipeline.align.markup import Folds, attributes
 from pipeline.align.namespaces import shown
 from pipeline.align.values import is_blank, plain
@@ -27,19 +26,11 @@ _NAMES = re.compile("<([^/ >]+)")
 def survey(place: Place, sameness: Sameness, expected: bytes, actual: bytes | None) -> Surveyed:
     """`actual` is None where the report shows that every site survived."""
     try:
-        if actual is None:
-            (markup, folds), difference = read_alone(expected, sameness), SAME
-        else:
-            alignment = align(expected, actual, sameness)
-            markup, folds, difference = (
-                alignment.expected.markup,
-                alignment.differ.folds,
-                alignment.difference,
-            )
+        alignment = Alignment(expected, actual, sameness)
     except SideError:
         return Surveyed([], Counter())
-    finder = SiteFinder(place, folds)
-    finder.search(markup, difference)
+    folds = alignment.differ.folds
+    finder = SiteFinder(place, alignment)
     starts = range(0, len(finder.sites), _BLOCK)
     return Surveyed(
         [_Describer(folds).block(finder.sites[n : n + _BLOCK]) for n in starts], finder.changes
@@ -49,10 +40,14 @@ def survey(place: Place, sameness: Sameness, expected: bytes, actual: bytes | No
 def survey_whole(hit: bool, sameness: Sameness, expected: bytes) -> Surveyed:
     """For a cause that strikes a whole document, that is the one site."""
     try:
-        markup, folds = read_alone(expected, sameness)
+        alignment = Alignment(expected, None, sameness)
     except SideError:
         return Surveyed([], Counter())
-    names = set(_NAMES.findall(folds.opening(markup, 10 * len(expected))))
+    names = set(
+        _NAMES.findall(
+            alignment.differ.folds.opening(alignment.expected.markup, 10 * len(expected))
+        )
+    )
     return Surveyed(
         [Block(1, int(hit), {Subject("anywhere", shown(name)): {None: 1} for name in names})],
         Counter(),

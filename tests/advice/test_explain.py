@@ -54,6 +54,15 @@ def test_chance_is_not_a_trigger(project):
     assert "nothing separates" in project.run("explain", "drop:shelf/size").out
 
 
+def test_what_only_tells_files_apart_is_not_a_trigger(project):
+    for number in range(12):
+        rows = "".join(f'<c v="{n}"/>' for n in range(100))
+        document = f'<r id="file{number}" x="1">{rows}</r>'
+        actual = document.replace(' v="', ' w="', 97) if number in (3, 8) else document
+        project.pair(str(number), document, actual.replace(' x="1"', ""))
+    assert project.json("explain", "drop:r/c@v")["triggers"] == []
+
+
 def test_thin_evidence_is_called_thin(project):
     project.pair("a", "<r><c>0</c><c>1</c></r>", "<r><c>1</c></r>")
     assert project.json("explain", "drop:r/c")["triggers"] == []

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import pipeline
-from pipeline.align.alignment import align
+from pipeline.align.alignment import Alignment
 from pipeline.align.assignment import assign, longest_in_order
 from pipeline.align.difference import cost
 from tests.trees import Node, least_difference, random_tree
@@ -106,7 +106,7 @@ def test_the_account_is_the_simplest_even_among_near_twins(seed):
         scramble(rng, after, value)
         documents = before.xml().encode(), after.xml().encode()
         nodes, crosses = least_difference(before, after)
-        assert cost(align(*documents, pipeline.Sameness()).difference) == 2 * nodes, documents
+        assert cost(Alignment(*documents, pipeline.Sameness()).difference) == 2 * nodes, documents
         causes = pipeline.diff(*documents)
         assert any(cause["id"] == f"reorder:/{before.tag}" for cause in causes) == crosses
         assert_conserved(causes, before, after)
