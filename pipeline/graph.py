@@ -1,5 +1,6 @@
 """The doit tasks. doit decides what runs, for `doit` and the console script alike."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -29,6 +30,7 @@ CONFIG = {
     "par_type": "thread",  # tasks share one Run, and the stages use all cores themselves
 }
 _INTERRUPTED = 130
+_OBJECTS_PER_COLLECTION = 500_000  # the stages make many objects, and few cycles
 
 
 class _Node(NamedTuple):
@@ -53,6 +55,7 @@ STAGES = {
 
 class Graph:
     def __init__(self, project: Project, argv: list[str]) -> None:
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         self._run = Run(project)
         self._argv = argv
         self._tasks: dict[str, Task] = {}

@@ -6,12 +6,14 @@ mask, in which rarer fixes have higher bits.
 """
 
 from collections.abc import Iterator, Mapping
-from heapq import nlargest
+from heapq import nlargest, nsmallest
 
 Needs = Mapping[int, int]  # how many files need just these fixes
 
 _EFFORT = 90_000  # needs looked at; the beam is as wide as this allows
 _WIDEST = 24
+_CANDIDATES = 1000
+_FEW = 5
 _STEP_CHOICES = 4  # of each size, from one state
 
 
@@ -61,19 +63,24 @@ def _remaining(needs: Needs, done: int, budget: int) -> dict[int, int]:
 
 
 def _gains(needs: Needs) -> dict[int, int]:
-    """For each need, the files that meeting it turns green."""
+    """For each of the smallest needs, the files that meeting it turns green."""
     by_rarest: dict[int, list[tuple[int, int]]] = {}
     for mask, files in needs.items():
         by_rarest.setdefault(mask.bit_length(), []).append((mask, files))
     gains = {}
-    for mask in needs:
+    for mask in nsmallest(_CANDIDATES, needs, key=lambda mask: (mask.bit_count(), -needs[mask])):
         gain, rest = 0, mask
+        few = mask.bit_count() <= _FEW
         while rest:
-            rarest = rest.bit_length()
-            for other, files in by_rarest.get(rarest, ()):
-                if other & mask == other:
-                    gain += files
-            rest ^= 1 << (rarest - 1)
+            if few:  # every subset in turn
+                gain += needs.get(rest, 0)
+                rest = (rest - 1) & mask
+            else:
+                rarest = rest.bit_length()
+                gain += sum(
+                    [files for other, files in by_rarest.get(rarest, ()) if other & mask == other]
+                )
+                rest ^= 1 << (rarest - 1)
         gains[mask] = gain
     return gains
 

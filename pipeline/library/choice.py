@@ -73,4 +73,4 @@ def recorded_library(path: Path) -> Library | None:
 def _identity(path: Path, descriptor: int) -> list[object]:
     """What no copy of the record keeps, so one that came in an archive or a clone runs nothing."""
     status = os.fstat(descriptor)
-    return [str(path), status.st_ino, status.st_uid, os.uname().nodename]
+    return [str(path), status.st_ino, status.st_uid]

@@ -27,7 +27,9 @@ _SHELL_SIGNAL = 128  # a shell exits with this plus the signal that killed its p
 class Hosts:
     """One host for each thread that asks at once. ChildProcessError means it cannot start."""
 
-    def __init__(self, target: str | list[str], folder: str, timeout: float, most: int) -> None:
+    def __init__(
+        self, target: str | list[str], folder: str | None, timeout: float, most: int
+    ) -> None:
         self._opening = target, most
         self._folder = folder
         self._timeout = timeout
@@ -57,7 +59,10 @@ class Hosts:
             self._all.pop().end()
 
     def _start(self) -> "_Host":
-        host = _Host(self._program, self._folder if os.path.isdir(self._folder) else None)
+        try:
+            host = _Host(self._program, self._folder)
+        except OSError as error:
+            raise ChildProcessError(str(error)) from None
         self._all.add(host)
         problem = "the run is over" if self._closed else host.ask(self._opening, _START_SECONDS)[1]
         if problem:

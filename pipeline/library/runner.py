@@ -45,7 +45,8 @@ def runner_for(library: Library, jobs: int | None, scheduler: str | None) -> Ite
         refuse_cluster(library, scheduler)
         yield Runner(partial(_by_harness, library), _HARNESS_WIDTH)
         return
-    hosts = Hosts(target, library.folder, library.timeout, MAX_BYTES + 1)
+    folder = None if scheduler else library.folder  # a worker runs it in its own
+    hosts = Hosts(target, folder, library.timeout, MAX_BYTES + 1)
     try:
         with (
             cluster_pool(hosts, scheduler)

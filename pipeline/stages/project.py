@@ -43,7 +43,7 @@ class Project(NamedTuple):
 
     @property
     def cache(self) -> Path:
-        return self.build / "cache"
+        return self.build / "roundtrip-cache"
 
     @property
     def defaults(self) -> Settings:

@@ -112,12 +112,14 @@ class Roundtrip:
                     shutil.copyfile(corpus / file, scratch.corpus / file)
             output, problem, finished = run_harness(library, scratch, len(documents))
             verdicts, names = parse_verdicts(output), os.listdir(scratch.dump)
-            if not finished or not (verdicts or names):
+            unjudged = [file for file in documents if name_key(file) not in verdicts]
+            # A harness may exit with an error because files failed. With none, it broke down.
+            failed = names or any(each.status not in ("PASS", "SKIP") for each in verdicts.values())
+            if not finished or not (verdicts or names) or (problem and unjudged and not failed):
                 reason = problem or "it printed no verdict and dumped nothing"
                 raise TriageError(
                     f"{library} did not finish a run: {reason}. Run it by hand to see why."
                 )
-            unjudged = [file for file in documents if name_key(file) not in verdicts]
             if unjudged and VERDICTS_FILE not in names:
                 ending = f"; it ended with: {problem}" if problem else ""
                 warn(
@@ -131,7 +133,7 @@ class Roundtrip:
 
 
 def _ignoring(sameness: Sameness) -> str:
-    ignored = ["encoding", "indentation", "attribute order", "prefixes"]
-    ignored += [] if sameness.keep_comments else ["comments", "processing instructions"]
-    ignored += [] if sameness.exact_numbers else ["how numbers are spelled"]
-    return f"Ignoring {', '.join(ignored)} (see [sameness] in the rules)."
+    ignored = ["layout", "attribute order", "prefixes"]
+    ignored += [] if sameness.keep_comments else ["comments"]
+    ignored += [] if sameness.exact_numbers else ["number spelling"]
+    return f"Ignoring {', '.join(ignored)} (see [sameness])."

@@ -44,7 +44,7 @@ def cluster(tmp_path):
             "--dashboard-address",
             "127.0.0.1:0",
         ]
-        environment = os.environ | environment | {"PYTHONPATH": str(folder)}
+        environment = os.environ | environment
         processes.append(
             subprocess.Popen(
                 command,

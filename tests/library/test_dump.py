@@ -133,6 +133,7 @@ def test_no_shell_sees_a_file_name(project, command):
         (("--function", "library"), "MODULE:NAME"),
         (("--harness", "no-such-program {dump}"), "cannot start"),
         (("--harness", "true {dump}"), "no verdict"),
+        (("--harness", "sh -c 'printf \"PASS\\ta\\t\\n\"; exit 3' {dump}"), "exit status 3"),
         (("--harness", "sh -c 'printf \"PASS\\ta\\t\\n\"; kill -9 $$' {dump}"), "SIGKILL"),
     ],
 )
@@ -191,7 +192,7 @@ def test_sameness_and_accepted_causes(project):
     project.write(
         "data/rules.toml", '[sameness]\nnumbers = "exact"\n[[accept]]\ncauses = ["value:*"]'
     )
-    assert "numbers" not in project.run("dump", "corpus", "--command", "sed s/10/1/").err
+    assert "number" not in project.run("dump", "corpus", "--command", "sed s/10/1/").err
     assert project.rows()["a.xml"]["accepted"][0]["id"] == "value:/r@v"
     project.write("data/rules.toml", "")
     assert "[sameness] has changed" in project.run("summary").err

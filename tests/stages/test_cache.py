@@ -118,7 +118,7 @@ TestEdits.settings = settings(
 def test_a_damaged_cache_file_is_a_miss(project, damage):
     project.pair("a", "<r><a/></r>", "<r/>")
     project.run("classify")
-    for path in sorted((project.folder / "build" / "cache").glob("*/*.json*")):
+    for path in sorted((project.folder / "build" / "roundtrip-cache").glob("*/*.json*")):
         path.write_bytes(damage(path.read_bytes()))
         assert project.json("plan")["steps"][0]["causes"] == ["drop:r/a"]
         assert "  drop:r/a" in project.run("summary").out
@@ -131,4 +131,4 @@ def test_dumps_keep_their_caches_within_a_bound(project):
     assert project.run("classify", f"d{KEPT_DUMPS}").parsed == (0, 1)
     assert project.causes() == {"a": [f"drop:r/a{KEPT_DUMPS}"]}
     assert project.run("classify", f"d{KEPT_DUMPS}", "--force").parsed == (1, 0)
-    assert len(list(project.folder.glob("build/cache/*/pair-*"))) == KEPT_DUMPS
+    assert len(list(project.folder.glob("build/roundtrip-cache/*/pair-*"))) == KEPT_DUMPS

@@ -24,7 +24,7 @@ def busy(project):
 
 def midway(project):
     process = project.start("classify", start_new_session=True)
-    wait_until(lambda: len(list(project.folder.glob("build/cache/*/pair-*"))) >= 2)
+    wait_until(lambda: len(list(project.folder.glob("build/roundtrip-cache/*/pair-*"))) >= 2)
     return process
 
 
