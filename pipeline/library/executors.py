@@ -55,7 +55,7 @@ def cluster_pool(hosts: Hosts, address: str) -> Iterator[Pool]:
         return dask.get_worker().plugins[name].hosts.round_trip(file, extension, data)
 
     cloudpickle.register_pickle_by_value(hosts_module)
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable()  # Dask logs tracebacks for what it recovers from, or raises anyway
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

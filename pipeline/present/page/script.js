@@ -267,7 +267,7 @@ function overview() {
     ),
     h(
       "div", { class: "halves" },
-      h("div", {}, planCard()),
+      h("div", {}, planCard(), plan.apart.length > 0 && card("Pipeline errors and unusable input", table(apart, plan.apart))),
       h(
         "div", {},
         plan.steps.length > 0 && card("What the fixes bring", chart(plan.steps)),
@@ -275,7 +275,6 @@ function overview() {
         data.domains.length > 0 && card("Files by domain", bars("domain", data.domains)),
       ),
     ),
-    plan.apart.length > 0 && card("Pipeline errors and unusable input", table(apart, plan.apart)),
   ];
 }
 
