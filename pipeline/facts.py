@@ -102,15 +102,14 @@ def lone_cause(
 def merged(findings: list[Finding]) -> Cause:
     """Findings of one id as one cause."""
     first = findings[0]
-    elements: Counter[str] = Counter()
-    for finding in findings if first["elements"] else ():
-        elements.update(finding["elements"])
-    return Cause(
-        id=first["id"],
-        count=sum(finding["count"] for finding in findings),
-        elements=dict(sorted(elements.items())),
-        example=first["example"],
-    )
+    count, elements = first["count"], first["elements"]
+    if len(findings) > 1:
+        count = sum([finding["count"] for finding in findings])
+        total: Counter[str] = Counter()
+        for finding in findings if elements else ():
+            total.update(finding["elements"])
+        elements = dict(sorted(total.items()))
+    return Cause(id=first["id"], count=count, elements=elements, example=first["example"])
 
 
 def by_id(findings: Iterable[Finding]) -> list[list[Finding]]:

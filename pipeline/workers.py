@@ -14,6 +14,7 @@ Result = TypeVar("Result")
 
 _BATCH_BYTES = 400_000
 _ITEM_BYTES = 2_000  # what an item costs whatever its size
+_MALLOC = {1: 0, -1: 1 << 27, -3: 1 << 25}  # M_MXFAST, M_TRIM_THRESHOLD, M_MMAP_THRESHOLD
 
 
 def cores() -> int:
@@ -83,7 +84,17 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
         os._exit(1)
 
     _work = work
+    _tune_malloc()
     gc.disable()
     gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _tune_malloc() -> None:
+    """Each pair builds and frees two whole trees. Have glibc keep that memory, unfragmented."""
+    import ctypes
+
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for parameter, value in _MALLOC.items():
+            mallopt(parameter, value)
