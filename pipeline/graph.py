@@ -166,5 +166,5 @@ def _interruptible() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        note("Interrupted. The finished work is kept.")
+        note("Interrupted.")
         raise SystemExit(_INTERRUPTED) from None

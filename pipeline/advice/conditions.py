@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from heapq import nlargest
 from typing import NamedTuple
 
+from pipeline.advice.wording import is_number, negated, noun, presence, quoted
 from pipeline.evidence import Block, Subject
 
 _Pieces = list[tuple[int, int]]  # a block's number, and a mask of its sites
 
 _VALUES = 6  # of one subject, that are tried on their own
-_SHOWN_VALUE = 40
-_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)").fullmatch
 _NAMED = {
     ",": "a comma",
     " ": "a space",
@@ -26,7 +25,7 @@ _FORMS: dict[str, Callable[[str], object]] = {
     "starts or ends with a blank": lambda value: value != value.strip(),
     "holds two blanks in a row": re.compile(r"\s\s").search,
     "holds a capital letter": lambda value: value != value.lower(),
-    "is a number": _NUMBER,
+    "is a number": is_number,
     "is negative": re.compile(r"-[0.]*[1-9][0-9.]*").fullmatch,
     "has a fraction": re.compile(r"[+-]?[0-9]*\.0*[1-9][0-9]*").fullmatch,
     "has a leading zero": re.compile(r"0[0-9]+").fullmatch,
@@ -84,15 +83,15 @@ class Sites:
             oddness = _DISTANCE.get(subject.kind, _ELSEWHERE) + subject.path.count("/")
             if there := values.get(None):
                 sites = self._joined(there)
-                yield Condition(_presence(subject, True), sites, oddness)
-                yield Condition(_presence(subject, False), self.all & ~sites, oddness + 2)
+                yield Condition(presence(subject, True), sites, oddness)
+                yield Condition(presence(subject, False), self.all & ~sites, oddness + 2)
             if texts := {
                 value: pieces
                 for value, pieces in sorted(values.items(), key=lambda item: item[0] or "")
                 if value is not None
             }:
                 for text, sites, odd, _ in self._about_values(subject.kind, texts):
-                    yield Condition(f"{_noun(subject)} {text}", sites, oddness + odd)
+                    yield Condition(f"{noun(subject)} {text}", sites, oddness + odd)
 
     def _about_values(self, kind: str, values: dict[str, _Pieces]) -> Iterator[Condition]:
         counts = {value: self._counted(pieces) for value, pieces in values.items()}
@@ -102,12 +101,12 @@ class Sites:
             return self._joined(piece for value in chosen for piece in values[value])
 
         for value in nlargest(_VALUES, counts, key=lambda value: purity(*counts[value])):
-            yield Condition(f"is {_quoted(value)}", having([value]), 1)
+            yield Condition(f"is {quoted(value)}", having([value]), 1)
         if len(values) == 1:
             return
         for value in nlargest(2, counts, key=lambda value: counts[value][1] - counts[value][0]):
-            yield Condition(f"is not {_quoted(value)}", valued & ~having([value]), 3)
-        numbers = {value: float(value) for value in values if _NUMBER(value)}
+            yield Condition(f"is not {quoted(value)}", valued & ~having([value]), 3)
+        numbers = {value: float(value) for value in values if is_number(value)}
         for text, chosen in _beyond(numbers, counts, "is {} or more", "is {} or less"):
             yield Condition(text, having(chosen), 3)
         if kind not in ("own", "sibling", "ancestor"):
@@ -117,12 +116,12 @@ class Sites:
         }
         for value in values.keys() - numbers.keys():
             for mark in set(_PUNCTUATION(value)):
-                forms.setdefault(f"holds {_NAMED.get(mark) or _quoted(mark)}", []).append(value)
+                forms.setdefault(f"holds {_NAMED.get(mark) or quoted(mark)}", []).append(value)
         for text, chosen in sorted(forms.items()):
             if 0 < len(chosen) < len(values):
                 sites = having(chosen)
                 yield Condition(text, sites, 2)
-                yield Condition(_negated(text), valued & ~sites, 4)
+                yield Condition(negated(text), valued & ~sites, 4)
         lengths = {value: float(len(value)) for value in values}
         for text, chosen in _beyond(
             lengths, counts, "has {} characters or more", "has {} characters or fewer"
@@ -173,51 +172,3 @@ def _beyond(
                 value for value, measure in measures.items() if sign * measure >= sign * bound
             ]
             yield wording.format(f"{bound:.15g}"), chosen
-
-
-def _quoted(value: str) -> str:
-    if not value:
-        return "empty"
-    return (
-        value if _NUMBER(value) else f'"{value[:_SHOWN_VALUE]}{"…" * (len(value) > _SHOWN_VALUE)}"'
-    )
-
-
-def _negated(text: str) -> str:
-    for verb, opposite in (
-        ("is", "is not"),
-        ("holds", "does not hold"),
-        ("has", "does not have"),
-        ("starts or ends", "neither starts nor ends"),
-    ):
-        if text.startswith(f"{verb} "):
-            return opposite + text.removeprefix(verb)
-    raise ValueError(text)
-
-
-def _noun(subject: Subject) -> str:
-    kind, path = subject
-    return {
-        "own": f"its {path or 'value'}",
-        "count": f"the number of its {path}",
-        "number": "its position among siblings of its name",
-        "namesakes": "the number of other siblings of its name",
-    }.get(kind, f"its {kind} {path}")
-
-
-def _presence(subject: Subject, there: bool) -> str:
-    kind, path = subject
-    has, no = ("has", "") if there else ("has no", " not")
-    if kind == "ancestor":
-        name, *part = re.split("/|(?=@)", path, maxsplit=1)
-        return f"its ancestor {name} {has} {part[0]}" if part else f"it is{no} inside {name}"
-    if kind in ("previous", "next") and not path:
-        return f"it is{no} the {'first' if kind == 'previous' else 'last'} child"
-    return {
-        "own": f"it {has} {path}",
-        "sibling": f"it {'has a' if there else has} sibling {path}",
-        "previous": f"it is{no} just after {path}",
-        "next": f"it is{no} just before {path}",
-        "repeat": f"it is{no} a repeat of an earlier sibling",
-        "anywhere": f"the document {has} {path}",
-    }[kind]

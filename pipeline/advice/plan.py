@@ -1,4 +1,4 @@
-"""What to fix first, and what given fixes would bring."""
+"""What to fix first."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,6 @@ from functools import cache
 from typing import TypedDict
 
 from pipeline.advice.search import best_fixes, in_steps
-from pipeline.advice.selecting import all_cause_ids, matching, no_match
 from pipeline.causes import file_chosen, place_of
 from pipeline.errors import TriageError
 from pipeline.inputs.rules import Rules, rules_from
@@ -34,20 +33,6 @@ class Plan(TypedDict):
     wontfix_files: int
     apart: list[Apart]
     fewest_fixes: int | None  # that the easiest file needs
-
-
-class Blocked(TypedDict):
-    file: str
-    causes: list[str]
-
-
-class WhatIf(TypedDict):
-    causes: list[str]
-    files: list[str]
-    upper_bound: bool
-    blocked: list[Blocked]
-    blockers: list[tuple[str, int, int]]  # a cause, its files, and those that only it blocks
-    unknown: list[str]  # files that were never compared, so that mending shows their causes
 
 
 def was_compared(row: Row) -> bool:
@@ -93,7 +78,7 @@ def plan(
                 causes=[each for fix in fixes for each in causes_of[fix]],
                 files=files,
                 green=len(files) + (steps[-1]["green"] if steps else 0),
-                upper_bound=_restores_subtrees(each for file in files for each in fixable[file]),
+                upper_bound=restores_subtrees(each for file in files for each in fixable[file]),
                 folder=sole_folder(files),
             )
         )
@@ -127,46 +112,6 @@ def _steps(needed: dict[str, set[str]], budget: int) -> Iterable[tuple[list[str]
         yield [name for name in names if bits[name] & step], files
 
 
-def _restores_subtrees(cause_ids: Iterable[str]) -> bool:
+def restores_subtrees(cause_ids: Iterable[str]) -> bool:
     """What comes back may bring causes of its own, which the drop has hidden."""
     return any(place_of(each).drops_subtree for each in cause_ids)
-
-
-def whatif(report: Report, selectors: Sequence[str]) -> WhatIf:
-    rules = rules_from(report["rules"], "the report")
-    known = all_cause_ids(report)
-    fixed: set[str] = set()
-    for selector in selectors:
-        found = matching(selector, known) or [
-            each for each in known if fix_of(each, rules) == selector
-        ]
-        if not found:
-            raise no_match(selector, "cause", [*known, *[rule.name for rule in rules.merge]])
-        fixed.update(found)
-    affected = [row for row in report["files"] if not fixed.isdisjoint(cause_ids(row))]
-    hidden = [row["file"] for row in affected if not was_compared(row)]
-    left = {
-        row["file"]: [each for each in cause_ids(row) if each not in fixed]
-        for row in affected
-        if was_compared(row)
-    }
-    green = [file for file, ids in left.items() if not ids]
-    alone = Counter(ids[0] for ids in left.values() if len(ids) == 1)
-    blockers = [
-        (each, files, alone[each])
-        for each, files in ranked(Counter(each for ids in left.values() for each in ids))
-    ]
-    return WhatIf(
-        causes=sorted(fixed),
-        files=green,
-        upper_bound=_restores_subtrees(
-            each for row in affected if left.get(row["file"]) == [] for each in cause_ids(row)
-        ),
-        blocked=[
-            Blocked(file=file, causes=ids)
-            for file, ids in sorted(left.items(), key=lambda item: len(item[1]))
-            if ids
-        ],
-        blockers=sorted(blockers, key=lambda item: -item[2]),
-        unknown=hidden,
-    )

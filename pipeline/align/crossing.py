@@ -22,7 +22,38 @@ _LARGE_TAGS = 64
 _TAGS_PER_CONFLICT = 8
 
 
-def suspects(siblings: Siblings, group: Span, steps: list[Step]) -> list[Step]:
+def suspect_spans(siblings: Siblings, groups: list[Span], steps: list[Step]) -> list[Span]:
+    by_name: dict[str, list[Step]] = {}
+    for step in steps:
+        i, j, _ = step
+        name = siblings.actual_names[j] if i == NOWHERE else siblings.expected_names[i]
+        by_name.setdefault(name, []).append(step)
+    spans = []
+    for group in groups:
+        own = by_name.get(siblings.expected_names[group[0][0]], [])
+        if len(own) > 1 and (found := _suspects(siblings, group, own)):
+            left = [i for i, _, _ in found if i != NOWHERE]
+            spans.append((left, sorted([j for _, j, _ in found if j != NOWHERE])))
+    return spans
+
+
+def repaired(siblings: Siblings, pairs: list[Pair], spans: list[Span]) -> list[Pair]:
+    """The pairs, with each span paired anew where that leaves strictly fewer differing nodes."""
+    partners = dict(pairs)
+    changed = False
+    for span in spans:
+        siblings.weigh(span)
+        current = [(i, partners[i]) for i in span[0] if i in partners]
+        best = sorted(_cheapest(siblings, span))
+        if best != current and siblings.nodes(best) < siblings.nodes(current):
+            for i, _ in current:
+                del partners[i]
+            partners.update(best)
+            changed = True
+    return sorted(partners.items()) if changed else pairs
+
+
+def _suspects(siblings: Siblings, group: Span, steps: list[Step]) -> list[Step]:
     """The steps of one group that another pairing might better."""
     gained: set[str] = set().union(*[step[2][2] for step in steps])
     conflicts = gained and gained.intersection(chain.from_iterable([step[2][1] for step in steps]))
@@ -61,7 +92,7 @@ def _unidentified(
     return [step for step in steps if not identified(step)]
 
 
-def cheapest(siblings: Siblings, span: Span) -> list[Pair]:
+def _cheapest(siblings: Siblings, span: Span) -> list[Pair]:
     """The best pairing of these siblings in any order. They have been weighed."""
     pairs: list[Pair] = []
     finders: list[Callable[[Span], list[Pair]]] = [

@@ -1,17 +1,15 @@
 """The difference between two elements, top-down, with each distinct pair compared once."""
 
 from bisect import bisect_left
-from itertools import pairwise
 
 from pipeline.align.assignment import Pair
-from pipeline.align.crossing import cheapest, suspects
+from pipeline.align.crossing import repaired, suspect_spans
 from pipeline.align.difference import (
     NOWHERE,
     SAME,
     Difference,
     Occurrence,
     Step,
-    TraitTable,
     joined,
     make,
     reordering,
@@ -21,6 +19,8 @@ from pipeline.align.markup import Content, Folds, attributes
 from pipeline.align.ordered import pair_in_order
 from pipeline.align.shape import Shape, Span, crosses, shape_of, unpaired
 from pipeline.align.siblings import Siblings
+from pipeline.align.texts import preserves, text_changes
+from pipeline.align.traits import TraitTable
 from pipeline.align.values import is_blank, same_value
 
 _REPAIRINGS = 4
@@ -113,22 +113,9 @@ class Differ:
                     (i, j) for (i, own_j), j in zip(pairs, in_order, strict=True) if own_j != j
                 )
                 own.append(reordering(parent, tag, expected[1][i], actual[1][j]))
-        if (preserve or not is_blank("".join(expected[0] + actual[0]))) and not self.same_texts(
-            _around(expected[0], [i for i, _ in pairs]),
-            _around(actual[0], sorted([j for _, j in pairs])),
-        ):
-            # A blank is no node, so text that becomes one is lost rather than changed.
-            old, new = "".join(expected[0]), "".join(actual[0])
-            both_blank = is_blank(old + new)
-            values = [text if both_blank or not is_blank(text) else None for text in (old, new)]
-            own.append(value_change(parent, tag, None, *values))
+        if preserve or not is_blank("".join(expected[0] + actual[0])):
+            own += text_changes(parent, tag, expected[0], actual[0], pairs, self.exact_numbers)
         return joined(own, steps)
-
-    def same_texts(self, expected: list[str], actual: list[str]) -> bool:
-        return expected == actual or all(
-            same_value(old, new, self.exact_numbers)
-            for old, new in zip(expected, actual, strict=True)
-        )
 
     def _pair_children(
         self, tag: str, expected: Content, actual: Content, preserve: bool, shape: Shape
@@ -144,7 +131,7 @@ class Differ:
             self.hurried
             or (len(pairs) > _WIDE and self._looks_shuffled(tag, expected, actual, preserve, pairs))
         ):
-            pairs = _repaired(
+            pairs = repaired(
                 Siblings(self, tag, expected, actual, preserve, hurried=True), pairs, shape.groups
             )
             return pairs, self._steps(tag, expected, actual, preserve, shape, pairs)
@@ -160,10 +147,10 @@ class Differ:
         for _ in range(_REPAIRINGS):
             spans = [
                 each
-                for each in _suspect_spans(siblings, shape.groups, steps)
+                for each in suspect_spans(siblings, shape.groups, steps)
                 if each not in searched
             ]
-            if not spans or (better := _repaired(siblings, pairs, spans)) is pairs:
+            if not spans or (better := repaired(siblings, pairs, spans)) is pairs:
                 break
             pairs = better
             searched += spans
@@ -247,48 +234,3 @@ class Differ:
                 Difference, ((found,), lost, gained, (), 1)
             )
         return known
-
-
-def preserves(own_attributes: dict[str, str], inherited: bool) -> bool:
-    """Whether blanks are significant inside an element."""
-    space = own_attributes.get("xml:space")
-    return space == "preserve" or (inherited and space != "default")
-
-
-def _around(texts: list[str], survivors: list[int]) -> list[str]:
-    """An element's own text, cut at its surviving children only."""
-    if len(survivors) + 1 == len(texts):
-        return texts
-    cuts = [0, *[position + 1 for position in survivors], len(texts)]
-    return ["".join(texts[start:end]) for start, end in pairwise(cuts)]
-
-
-def _suspect_spans(siblings: Siblings, groups: list[Span], steps: list[Step]) -> list[Span]:
-    by_name: dict[str, list[Step]] = {}
-    for step in steps:
-        i, j, _ = step
-        name = siblings.actual_names[j] if i == NOWHERE else siblings.expected_names[i]
-        by_name.setdefault(name, []).append(step)
-    spans = []
-    for group in groups:
-        own = by_name.get(siblings.expected_names[group[0][0]], [])
-        if len(own) > 1 and (found := suspects(siblings, group, own)):
-            left = [i for i, _, _ in found if i != NOWHERE]
-            spans.append((left, sorted([j for _, j, _ in found if j != NOWHERE])))
-    return spans
-
-
-def _repaired(siblings: Siblings, pairs: list[Pair], spans: list[Span]) -> list[Pair]:
-    """The pairs, with each span paired anew where that leaves strictly fewer differing nodes."""
-    partners = dict(pairs)
-    changed = False
-    for span in spans:
-        siblings.weigh(span)
-        current = [(i, partners[i]) for i in span[0] if i in partners]
-        best = sorted(cheapest(siblings, span))
-        if best != current and siblings.nodes(best) < siblings.nodes(current):
-            for i, _ in current:
-                del partners[i]
-            partners.update(best)
-            changed = True
-    return sorted(partners.items()) if changed else pairs

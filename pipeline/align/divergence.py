@@ -1,8 +1,9 @@
 """Where a harness that walks both documents by position stops."""
 
-from pipeline.align.differ import Differ, preserves
+from pipeline.align.differ import Differ
 from pipeline.align.markup import name_of
 from pipeline.align.namespaces import shown
+from pipeline.align.texts import preserves, same_texts
 from pipeline.align.values import is_blank, same_value
 from pipeline.facts import Divergence
 
@@ -47,7 +48,7 @@ def _same_text(differ: Differ, expected: list[str], actual: list[str], preserve:
         return True
     if len(expected) != len(actual):
         return same_value(old, new, differ.exact_numbers)
-    return differ.same_texts(expected, actual)
+    return same_texts(expected, actual, differ.exact_numbers)
 
 
 def _divergence(mismatch: str, path: _Path) -> Divergence:

@@ -6,9 +6,10 @@ from itertools import accumulate
 from typing import Protocol
 
 from pipeline.align.assignment import Pair
-from pipeline.align.difference import Difference, TraitTable, cost
+from pipeline.align.difference import Difference, cost
 from pipeline.align.markup import Content, Folds
 from pipeline.align.shape import Span
+from pipeline.align.traits import TraitTable
 from pipeline.align.values import is_blank
 
 _ROUNDS = 24

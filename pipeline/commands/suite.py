@@ -19,7 +19,7 @@ def main(run: Run, arguments: Namespace) -> bool:
     if not library:
         raise TriageError(f"there is no library to run. {NAME_A_LIBRARY}")
     folder = project.fixtures(arguments.dir)
-    fixtures = load_fixtures(folder) if folder.exists() else []
+    fixtures = load_fixtures(folder)
     if not fixtures:
         raise TriageError(
             f"{folder}: there is no fixture here. Make some with `fixtures`, "

@@ -1,6 +1,6 @@
 from argparse import Namespace
 
-from pipeline.advice.plan import whatif
+from pipeline.advice.whatif import whatif
 from pipeline.present.plan import whatif_lines
 from pipeline.stages.run import Run
 from pipeline.terminal import answer

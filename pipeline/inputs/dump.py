@@ -1,6 +1,5 @@
 """Which files a dump holds, and which of them belong to the harness's latest run."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Mapping
@@ -8,13 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import TriageError, counted
-from pipeline.facts import Sameness
 from pipeline.files import as_text, decode
 from pipeline.inputs.verdicts import ERROR_KINDS, PIPELINE_ERROR, Verdict, Verdicts, name_key
 
 EXPECTED, ACTUAL, STATUS = ".expected.xml", ".actual.xml", ".status"
 UNFINISHED = ".unfinished"  # there while `dump` writes the folder
-MANIFEST = ".written.json"  # there if `dump` wrote it
 GET_A_DUMP = (
     "Make one with `dump CORPUS --command '...'`, or name your harness's folder: "
     "`classify DUMP_DIR`."
@@ -49,30 +46,6 @@ class Listing(NamedTuple):
     passed: list[str] | None
     skipped: list[str] | None
     warnings: list[str]
-
-
-class Manifest(NamedTuple):
-    files: list[str]
-    sameness: Sameness | None  # under which `dump` gave the verdicts
-
-
-def read_manifest(folder: Path) -> Manifest:
-    try:
-        written = json.loads((folder / MANIFEST).read_bytes())
-        return Manifest(
-            [*map(str, written["files"])], written["sameness"] and Sameness(**written["sameness"])
-        )
-    except (OSError, ValueError, KeyError, TypeError):
-        return Manifest([], None)
-
-
-def rejudged(listing: Listing) -> Listing:
-    """The listing of a dump whose verdicts were given under another sameness."""
-    entries = [
-        each._replace(status=None, detail="") if each.pair else each for each in listing.entries
-    ]
-    warning = "[sameness] has changed since `dump` ran; run it again to judge the files that passed"
-    return listing._replace(entries=entries, warnings=[*listing.warnings, warning])
 
 
 def list_dump(folder: Path, verdicts: Verdicts | None, known_stems: Mapping[str, str]) -> Listing:
@@ -128,6 +101,15 @@ def pairs_by_file(folder: Path, files: list[str]) -> dict[str, Pair]:
     stems = {name_key(flat): f"{folder}/{flat}" for flat in _suffixes_by_flat_name(folder)}
     found = {file: stems.get(name_key(file)) for file in files}
     return {file: Pair(stem + EXPECTED, stem + ACTUAL) for file, stem in found.items() if stem}
+
+
+def expected_sizes(pairs: Mapping[str, Pair]) -> dict[str, int]:
+    """By file, for those whose expected document is there."""
+    return {
+        file: os.path.getsize(pair.expected)
+        for file, pair in pairs.items()
+        if os.path.isfile(pair.expected)
+    }
 
 
 def _file(entry: Entry) -> str:

@@ -11,7 +11,8 @@ from pathlib import Path
 from pipeline.errors import TriageError
 from pipeline.facts import Sameness
 from pipeline.files import cannot_write, write
-from pipeline.inputs.dump import MANIFEST, UNFINISHED, read_manifest
+from pipeline.inputs.dump import UNFINISHED
+from pipeline.inputs.manifest import MANIFEST, read_manifest
 from pipeline.inputs.verdicts import VERDICTS_FILE
 
 _OURS = re.compile(rf"{re.escape(MANIFEST)}|{re.escape(UNFINISHED)}|\.[0-9]+\.partial").fullmatch

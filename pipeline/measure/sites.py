@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pipeline.align.alignment import Alignment
-from pipeline.align.differ import preserves
 from pipeline.align.difference import NOWHERE, SAME, Difference, Occurrence, own_occurrences
 from pipeline.align.markup import DOCUMENT, Folds, attributes
 from pipeline.align.namespaces import shown
+from pipeline.align.texts import preserves
 from pipeline.align.values import plain
 from pipeline.causes import Place
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pipeline.advice.plan import Plan, Step, WhatIf
+from pipeline.advice.plan import Plan, Step
+from pipeline.advice.whatif import WhatIf
 from pipeline.errors import counted
 from pipeline.present.summary import Command
 from pipeline.terminal import WIDTH, Aside, Good, Heading, clip, some

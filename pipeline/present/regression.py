@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from pipeline.errors import counted
-from pipeline.regression.choosing import Made
+from pipeline.regression.shelf import Made
 from pipeline.regression.suite import Suite
 from pipeline.terminal import Aside, Bad, Good, Heading, clip, printable
 

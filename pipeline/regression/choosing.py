@@ -1,27 +1,16 @@
-"""Which groups get a fixture, from which file, and what became of each."""
+"""Which groups get a fixture, and from which file."""
 
-from typing import NamedTuple, TypedDict
+from pathlib import Path
 
 from pipeline.advice.selecting import in_groups
-from pipeline.regression.making import Outcome
-from pipeline.rows import CauseTotal, LabelledCause, Report, Row
+from pipeline.files import read_bytes
+from pipeline.inputs.dump import expected_sizes, pairs_by_file
+from pipeline.inputs.rules import rules_from
+from pipeline.regression.making import Making
+from pipeline.regression.trial import Case
+from pipeline.rows import CauseTotal, Report
 
 _NO_DOCUMENT = ("input:bad-expected", "input:unreadable", "input:oversized")
-
-
-class Made(TypedDict):
-    group: str
-    cause: str
-    outcome: Outcome
-    source: str | None
-    path: str | None
-    elements: int | None
-    round_trips: int
-
-
-class Source(NamedTuple):
-    row: Row
-    cause: LabelledCause
 
 
 def chosen_groups(report: Report, groups: list[str], top: int | None) -> list[CauseTotal]:
@@ -37,14 +26,23 @@ def chosen_groups(report: Report, groups: list[str], top: int | None) -> list[Ca
     return list(by_id.values())[:top]
 
 
-def smallest_sources(report: Report, sizes: dict[str, int]) -> dict[str, Source]:
-    """By group. `sizes` has the files whose expected document is there."""
+def started(report: Report, dump: Path, totals: list[CauseTotal]) -> list[Making]:
+    """Each group on the smallest file that shows it, if the dump has a usable one."""
+    pairs = pairs_by_file(dump, [row["file"] for row in report["files"]])
+    sizes = expected_sizes(pairs)
     rows = sorted(
         (row for row in report["files"] if row["file"] in sizes), key=lambda row: sizes[row["file"]]
     )
-    return {
-        cause["group"]: Source(row, cause)
-        for row in reversed(rows)
-        for cause in row["causes"]
-        if cause["id"] not in _NO_DOCUMENT
-    }
+    smallest = {cause["group"]: (row, cause) for row in reversed(rows) for cause in row["causes"]}
+    sameness = rules_from(report["rules"], "the report").sameness
+    makings = []
+    for total in totals:
+        if total["group"] in smallest and total["id"] not in _NO_DOCUMENT:
+            row, cause = smallest[total["group"]]
+            document = read_bytes(Path(pairs[row["file"]].expected), "the expected document")
+            makings.append(
+                Making(
+                    Case(row["file"], document, sameness), cause, row["causes"] + row["accepted"]
+                )
+            )
+    return makings

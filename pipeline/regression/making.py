@@ -1,6 +1,6 @@
 """From a cause and a file that shows it, to the smallest document that still does."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -71,10 +71,8 @@ class Making:
         return Fared.NOISY if new else Fared.CLEAN
 
 
-def shrink_all(
-    makings: list[Making], runner: Runner, index: Index, advance: Callable[[int], object]
-) -> None:
-    """All in step: each round hands the library the next candidates of every group at once."""
+def shrink_all(makings: list[Making], runner: Runner, index: Index) -> Iterator[Making]:
+    """Each as it finishes. A round hands the library the next candidates of every group at once."""
     rounds = {making: making.rounds() for making in makings}
     waiting = {making: next(each) for making, each in rounds.items()}
     while waiting:
@@ -91,4 +89,4 @@ def shrink_all(
                 waiting[making] = rounds[making].send([next(results) for _ in documents])
             except StopIteration:
                 del waiting[making]
-                advance(1)
+                yield making

@@ -69,7 +69,7 @@ def write_fixture(
 
 
 def load_fixtures(folder: Path) -> list[Fixture]:
-    files = list(walk(folder))
+    files = list(walk(folder)) if folder.exists() else []
     notes = {file.removesuffix(".json"): folder / file for file in files if file.endswith(".json")}
     documents = [(os.path.splitext(file)[0], folder / file) for file in files if is_xml(file)]
     orphans = notes.keys() - {name for name, _ in documents}

@@ -9,7 +9,7 @@ import orjson
 
 from pipeline.errors import TriageError
 from pipeline.facts import Sameness
-from pipeline.inputs.dump import Pair, pairs_by_file
+from pipeline.inputs.dump import Pair, expected_sizes, pairs_by_file
 from pipeline.inputs.rules import rules_from
 from pipeline.stages.cache import code_digest, digest, stamp_of
 from pipeline.stages.parse import ALIGNING_CODE
@@ -63,10 +63,9 @@ class Measuring:
 
     @cached_property
     def sizes(self) -> dict[str, int]:
-        return {
-            file: os.path.getsize(pair.expected) if os.path.exists(pair.expected) else 0
-            for file, pair in self.pairs.items()
-        }
+        return expected_sizes(self.pairs)
 
     def each(self, work: Callable[[str], Result], files: list[str]) -> Iterator[tuple[str, Result]]:
-        return spread(work, files, [2 * self.sizes[file] for file in files], "Reading the dump")
+        return spread(
+            work, files, [2 * self.sizes.get(file, 0) for file in files], "Reading the dump"
+        )

@@ -12,9 +12,8 @@ from pipeline.inputs.dump import (
     STATUS,
     Listing,
     list_dump,
-    read_manifest,
-    rejudged,
 )
+from pipeline.inputs.manifest import read_manifest, rejudged
 from pipeline.inputs.rules import RULES_FILE, Rules, parse_rules
 from pipeline.inputs.sidecars import INDEX_FILE, read_sidecars, sidecar_stems
 from pipeline.inputs.verdicts import VERDICTS_FILE, read_verdicts
