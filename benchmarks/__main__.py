@@ -11,6 +11,7 @@ TABLES: dict[str, Callable[[Bench], Table]] = {
     table.__name__: table
     for table in (
         classifying.reruns,
+        classifying.floor,
         classifying.other_dumps,
         classifying.siblings,
         classifying.scale,

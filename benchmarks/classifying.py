@@ -20,6 +20,21 @@ for actual in sys.argv[1:]:
 """
 
 
+_FLOOR = """
+import glob, os, sys
+from lxml import etree
+import pipeline.cli
+from pipeline.workers import spread
+def work(path):
+    with open(path, "rb") as stream:
+        root = etree.fromstring(stream.read(), etree.XMLParser(recover=True))
+    if sys.argv[2] != "parse":
+        etree.tostring(root, encoding="unicode")
+paths = glob.glob(sys.argv[1] + "/*.xml")
+list(spread(work, paths, list(map(os.path.getsize, paths)), ""))
+"""
+
+
 def _beside_baseline(bench: Bench, dump: Path, runs: dict[str, Callable[[], Timing]]) -> Table:
     rounds = [[bench.baseline(dump), *[run() for run in runs.values()]] for _ in range(bench.runs)]
     baseline, *ours = (medians(list(column)) for column in zip(*rounds, strict=True))
@@ -64,6 +79,17 @@ def reruns(bench: Bench) -> Table:
             "summary": lambda: triage(project, "summary"),
         },
     )
+
+
+def floor(bench: Bench) -> Table:
+    """Starting up, and lxml's part on all cores, with nothing compared or written."""
+    dump = bench.corpus("mx-1") / "dump"
+    runs: dict[str, Callable[[], Timing]] = {
+        name: partial(timed, [sys.executable, "-c", _FLOOR, dump, name], dump)
+        for name in ("parse", "parse and serialise")
+    }
+    yield "mx-1, lxml alone", "s", "baseline s", "share", "MB"
+    yield from _beside_baseline(bench, dump, runs)
 
 
 def other_dumps(bench: Bench) -> Table:

@@ -1,5 +1,6 @@
 """Bytes to an XML tree, within the limits, opening nothing that a document refers to."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ _TOLERATED = frozenset(
     {"NS_ERR_UNDEFINED_NAMESPACE", "NS_ERR_QNAME", "NS_ERR_COLON", "WAR_NS_URI"}
     | {"DTD_ID_REDEFINED", "DTD_XMLID_VALUE", "DTD_ELEM_REDEFINED"}
 )
+_FALSE_UTF16 = re.compile(rb"""(?i)<\?xml[^>]*encoding=["']utf-16""").match
 _LOGGED_ERRORS = 100  # after which libxml2 logs fatal errors only
 _BLANKS = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # with their byte-order marks and wide forms
 
@@ -78,7 +80,7 @@ def _parse(data: bytes, keep_comments: bool) -> Element:
             reason = TOO_DEEP if too_deep else "its entities expand past the limit"
             raise UnusableError("oversized", reason, error.line)
         if error.type_name not in _TOLERATED:
-            raise UnusableError("malformed", _reason(error, external.asked), error.line)
+            raise UnusableError("malformed", _reason(error, external.asked, data), error.line)
     if root is None:
         raise UnusableError("malformed", "there is no root element", 1)
     if len(errors) >= _LOGGED_ERRORS and root.getroottree().docinfo.system_url:
@@ -86,8 +88,10 @@ def _parse(data: bytes, keep_comments: bool) -> Element:
     return root
 
 
-def _reason(error: Any, external: bool) -> str:
+def _reason(error: Any, external: bool, data: bytes) -> str:
     reason = str(error.message).strip()
+    if _FALSE_UTF16(data):
+        return "it declares UTF-16, but is saved in another encoding"
     if external:
         return f"{reason} (external entities are never opened)"
     if error.type_name == "WAR_UNDECLARED_ENTITY":

@@ -29,8 +29,11 @@ class Library(NamedTuple):
     def target(self) -> str | list[str]:
         """A function's name, or a command's words."""
         if self.kind == "function":
-            if not re.fullmatch(r"[\w.-]+:[\w.]+", self.text):
-                raise TriageError(f"{self}: this names no function. Write MODULE:NAME.")
+            if not re.fullmatch(r"[\w.-]+(?<!\.py):[\w.]+", self.text):
+                raise TriageError(
+                    f"{self}: this names no function. Write MODULE:NAME as for an import, "
+                    "such as tools.xml:roundtrip for tools/xml.py."
+                )
             return self.text
         try:
             words = shlex.split(self.text)

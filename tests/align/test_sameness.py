@@ -104,6 +104,11 @@ def test_encodings_read_as_a_clean_file_does(encoding, declared, text):
     assert ids(saved, body) == []
 
 
+def test_a_false_declaration_is_named():
+    (cause,) = causes("<r/>", '<?xml version="1.0" encoding="utf-16"?><r/>')
+    assert "declares UTF-16" in cause["example"]["actual"]
+
+
 def test_stricter_sameness():
     assert ids("<r>1.10</r>", "<r>1.1</r>", True) == ["value:/r"]
     assert ids("<r><!--c--><?t d?></r>", "<r/>", False, True) == ["drop:r/#comment", "drop:r/?t"]

@@ -131,6 +131,7 @@ def test_no_shell_sees_a_file_name(project, command):
         (("--function", "absent:roundtrip"), "No module named 'absent'"),
         (("--function", "library:absent"), "has no attribute"),
         (("--function", "library"), "MODULE:NAME"),
+        (("--function", "library.py:roundtrip"), "as for an import"),
         (("--harness", "no-such-program {dump}"), "cannot start"),
         (("--harness", "true {dump}"), "no verdict"),
         (("--harness", "sh -c 'printf \"PASS\\ta\\t\\n\"; exit 3' {dump}"), "exit status 3"),
