@@ -72,7 +72,7 @@ class Graph:
 
         def up_to_date() -> bool:
             try:
-                with _interruptible():
+                with _guarded():
                     return stage().up_to_date()
             except TriageError as error:
                 self._errors[name] = error  # only an action may fail
@@ -116,7 +116,7 @@ class Graph:
             try:
                 if name in self._errors:
                     raise self._errors[name]
-                with _interruptible():
+                with _guarded():
                     return TaskFailed("gate", report=False) if act() is False else None
             except TriageError as error:
                 note(f"error: {error}")
@@ -162,9 +162,14 @@ class _Command(Task):  # type: ignore[misc]
 
 
 @contextmanager
-def _interruptible() -> Iterator[None]:
+def _guarded() -> Iterator[None]:
     try:
         yield
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        raise TriageError(
+            f"{place}{error.strerror or error}. Check the path, its permissions and the free space."
+        ) from None
     except KeyboardInterrupt:
         note("Interrupted.")
         raise SystemExit(_INTERRUPTED) from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from pipeline.causes import group_of, selects
+from pipeline.causes import selects
 from pipeline.errors import TriageError, did_you_mean
 from pipeline.files import as_text
 from pipeline.inputs.dump import ACTUAL, EXPECTED
@@ -13,9 +13,9 @@ SEE_THE_SUMMARY = "`summary` lists the top causes."
 
 
 def all_cause_ids(report: Report) -> list[str]:
-    """Most files first, then those that are only ever accepted."""
-    accepted = sorted({cause["id"] for row in report["files"] for cause in row["accepted"]})
-    return list(dict.fromkeys([total["id"] for total in report["causes"]] + accepted))
+    return sorted(
+        {cause["id"] for row in report["files"] for cause in row["causes"] + row["accepted"]}
+    )
 
 
 def matching(selector: str, cause_ids: Collection[str]) -> list[str]:
@@ -72,20 +72,19 @@ def split_selectors(typed: Iterable[str], cause_ids: Collection[str]) -> list[st
 
 
 def in_groups(typed: list[str], members: list[tuple[str, str]], what: str) -> list[bool]:
-    """For each (cause id, domain), whether --groups selects it. Every selector must select one."""
-    cause_ids = {cause_id for cause_id, _ in members}
+    """For each (cause id, group), whether --groups selects it. Every selector must select one."""
+    cause_ids = {cause_id for cause_id, _ in members if cause_id}
+    groups = [group.partition("#") for _, group in members]
+    domains = sorted({domain for domain, _, _ in groups})
     chosen = [not typed] * len(members)
     for selector in split_selectors(typed, cause_ids):
-        ids = set(matching(selector, cause_ids - {""}))
-        hits = [cause_id in ids or domain == selector for cause_id, domain in members]
+        ids, wanted = set(matching(selector, cause_ids)), selector.partition("#")[2] or None
+        hits = [
+            cause_id in ids or domain == selector or signature == wanted
+            for (cause_id, _), (domain, _, signature) in zip(members, groups, strict=True)
+        ]
         if not any(hits):
-            groups = [group_of(domain, cause_id) for cause_id, domain in members if cause_id]
-            known = [*cause_ids - {""}, *[domain for _, domain in members], *groups]
-            raise no_match(
-                selector,
-                what,
-                known,
-                f"There are: {', '.join(sorted({domain for _, domain in members})) or 'none'}.",
-            )
+            known = [*cause_ids, *domains, *map("".join, groups)]
+            raise no_match(selector, what, known, f"There are: {', '.join(domains) or 'none'}.")
         chosen = [old or new for old, new in zip(chosen, hits, strict=True)]
     return chosen

@@ -19,6 +19,7 @@ _SHARE, _ODD_SHARE = 0.01, 0.2  # of all hits, that a trigger must account for
 _FEW = 3
 _ALIKE = 2
 _CHANCE = 0.05  # that luck alone would give so sharp a contrast, among all that were tried
+_CHANCE_IF_PERFECT = 0.2
 
 
 class Trigger(TypedDict):
@@ -57,11 +58,10 @@ def contrast(blocks: list[tuple[str, Block]]) -> Contrast:
     conditions = _distinct(sites)
     left = sites.all
     while len(result["triggers"]) < _MOST and (best := _best(conditions, left, sites.hits & left)):
-        if (
-            not _matters(best, left, sites)
-            or _chance(best, left, sites) * len(conditions) > _CHANCE
-        ):
-            if not result["triggers"] and best.sites == sites.hits:
+        perfect = best.sites == sites.hits
+        chance = _chance(best, left, sites) * len(conditions)
+        if chance > (_CHANCE_IF_PERFECT if perfect else _CHANCE) or not _matters(best, left, sites):
+            if perfect:
                 result["guess"] = _trigger(best, sites)
             break
         result["triggers"].append(_trigger(best, sites))

@@ -26,7 +26,7 @@ def main(run: Run, arguments: Namespace) -> bool:
             "or name their folder with --dir."
         )
     selected = in_groups(
-        arguments.groups, [(each.cause, each.domain) for each in fixtures], "fixture"
+        arguments.groups, [(each.cause, each.group) for each in fixtures], "fixture"
     )
     fixtures = [each for each, wanted in zip(fixtures, selected, strict=True) if wanted]
     if names := [each.name for each in fixtures if each.group == UNKNOWN and not each.broken]:

@@ -16,7 +16,7 @@ _NO_DOCUMENT = ("input:bad-expected", "input:unreadable", "input:oversized")
 def chosen_groups(report: Report, groups: list[str], top: int | None) -> list[CauseTotal]:
     """One for each cause id, most files first. A fixture guards its cause in any domain."""
     totals = report["causes"]
-    selected = in_groups(groups, [(total["id"], total["domain"]) for total in totals], "group")
+    selected = in_groups(groups, [(total["id"], total["group"]) for total in totals], "group")
     by_id: dict[str, CauseTotal] = {}
     for total, wanted in zip(totals, selected, strict=True):
         if wanted and (groups or total["id"] not in _NO_DOCUMENT):

@@ -25,20 +25,12 @@ class Fixture(NamedTuple):
     document: Path | None
     notes: Path | None  # the JSON file
     cause: str = ""  # none: it passes when it has no cause at all
-    domain: str = UNKNOWN
+    group: str = UNKNOWN
     state: str = "open"
     source: str = ""
     sameness: Sameness | None = None
     hidden_sites: int = 0  # that lay in dropped subtrees when it was made
     broken: str = ""  # why it cannot run
-
-    @property
-    def group(self) -> str:
-        return (
-            UNKNOWN
-            if self.domain == UNKNOWN and not self.cause.startswith("input:")
-            else group_of(self.domain, self.cause)
-        )
 
 
 def fixture_name(cause_id: str) -> str:
@@ -122,10 +114,10 @@ def _fields(path: Path) -> dict[str, Any]:
     # A mistyped cause is never found, so the fixture would pass for ever.
     if cause and not is_cause_id(cause):
         raise TriageError(f'{path.name}: "{cause}" is not a cause id. Copy one from the report.')
-    domain = notes.get("regression_group", "").partition("#")[0]
+    group = notes.get("regression_group", "").strip()
     return {
         "cause": cause,
-        "domain": domain if domain in DOMAINS and cause else UNKNOWN,
+        "group": group if group.partition("#")[0] in DOMAINS else UNKNOWN,
         "sameness": sameness_from(notes["sameness"], path.name) if "sameness" in notes else None,
         **{key: notes[key] for key in ("state", "source", "hidden_sites") if key in notes},
     }

@@ -10,7 +10,7 @@ from pipeline.errors import TriageError
 from pipeline.facts import Example
 from pipeline.files import decode, read_bytes, replacing
 from pipeline.inputs.rules import rules_from
-from pipeline.rows import FORMAT, Head, LabelledCause, Report, Row
+from pipeline.rows import FORMAT, CauseTotal, Head, LabelledCause, Report, Row
 
 
 def write_report(path: Path, head: Head, rows: Iterable[Row]) -> None:
@@ -56,6 +56,14 @@ def _check(report: Any) -> None:
     _has_fields(
         report, Report.__required_keys__, rules=dict, files=list, dump_dir=str, data_root=str
     )
+    if not all(
+        isinstance(file, str)
+        for key in ("passed_files", "skipped_files")
+        for file in report[key] or ()
+    ):
+        raise TypeError
+    for total in report["causes"]:
+        _has_fields(total, CauseTotal.__required_keys__, id=str, group=str, files=int)
     for row in report["files"]:
         _has_fields(
             row, Row.__required_keys__, file=str, primary_category=str, blocking_features=list

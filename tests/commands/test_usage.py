@@ -22,6 +22,10 @@ def test_bad_usage(project, words, said):
     assert said in project.refused(*words)
 
 
+def test_an_error_of_the_system_is_one_message(project):
+    assert "File name too long" in project.refused("classify", "--data", "x" * 300)
+
+
 def test_version(project):
     assert project.run("--version").out == f"roundtrip-triage {__version__}\n"
 

@@ -3,6 +3,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from pipeline.causes import group_of
 from tests.projects import ROOT
 
 FOLDER = "roundtrip-fixtures"
@@ -59,7 +60,7 @@ def test_selecting_groups(project):
         ("b", "drop:r/b", "enum-bug"),
         ("c", crash, "pipeline-error"),
     ):
-        fixture(project, name, "<r/>", cause=cause, regression_group=f"{domain}#1")
+        fixture(project, name, "<r/>", cause=cause, regression_group=f"{domain}#{ord(name)}")
     fixture(project, "d", "<r/>", cause="drop:r/d", regression_group="from-the-future#1")
     fixture(project, "e", "<r/>")
 
@@ -69,8 +70,12 @@ def test_selecting_groups(project):
         )
 
     assert "2 fixtures with no known regression_group" in project.run("suite", *CAT).err
-    group = project.json("suite", *CAT)["fixtures"][1]["group"]
-    assert selected(group) == selected(group.replace("enum-bug", "unlisted-drop")) == "b"
+    assert (
+        selected("enum-bug#98")
+        == selected("unlisted-drop#98")
+        == selected(group_of("reorder", "drop:r/b"))
+        == "b"
+    )
     assert selected(f"reorder, {crash},drop:r/b") == "abc"
     assert selected("unknown") == "de"
     assert "Did you mean reorder" in project.refused("suite", *CAT, "--groups", "unknown,reordr")
