@@ -80,6 +80,11 @@ class Report(Head):
     files: list[Row]
 
 
+def measured_causes(row: Row) -> list[LabelledCause]:
+    """All that a pair shows, whether or not the rules accept it."""
+    return row["causes"] + row["accepted"]
+
+
 def cause_ids(row: Row) -> list[str]:
     """A row's causes by id alone, which is how rules, plans and comparisons count them."""
     return list(dict.fromkeys([cause["id"] for cause in row["causes"]]))

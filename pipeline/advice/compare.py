@@ -7,10 +7,11 @@ from typing import NamedTuple, TypedDict
 from pipeline.advice.hiding import hides_everything, sites_within
 from pipeline.causes import HARNESS_ONLY, place_of
 from pipeline.errors import TriageError, counted
-from pipeline.inputs.rules import Rules, rules_from
+from pipeline.inputs.rules import Rules
 from pipeline.inputs.verdicts import ERROR_KINDS
 from pipeline.report.overview import ranked
-from pipeline.rows import Report, Row
+from pipeline.report.storage import rules_of
+from pipeline.rows import Report, Row, measured_causes
 
 
 class Change(TypedDict):
@@ -49,8 +50,8 @@ _PASSED = _Causes(Counter(), {})
 
 def compare(old: Report, new: Report) -> Comparison:
     """Both reports are judged by the new rules, so that an edit to the rules changes nothing."""
-    rules = rules_from(new["rules"], "the new report")
-    if rules.sameness != rules_from(old["rules"], "the old report").sameness:
+    rules = rules_of(new)
+    if rules.sameness != rules_of(old).sameness:
         raise TriageError(
             "the two reports were made under different [sameness], so their causes cannot be "
             "compared. Make the old one again under the new rules."
@@ -113,7 +114,7 @@ def _judged(report: Report, rules: Rules) -> dict[str, _Causes]:
 
 def _causes(row: Row, rules: Rules) -> _Causes:
     causes = _Causes(Counter(), {})
-    for cause in row["causes"] + row["accepted"]:
+    for cause in measured_causes(row):
         cause_id = cause["id"]
         if not rules.accepts(cause_id, row["file"]):
             causes.counts[cause_id] = causes.counts.get(cause_id, 0) + cause["count"]

@@ -8,7 +8,7 @@ from pipeline.advice.triggers import Contrast, contrast
 from pipeline.evidence import Surveyed
 from pipeline.facts import MAX_FRAGMENT, Example, from_first_difference
 from pipeline.report.overview import ranked
-from pipeline.rows import Row, cause_ids, folder_of
+from pipeline.rows import Row, cause_ids, folder_of, measured_causes
 
 _EXAMPLES = 3
 _VALUES = 50
@@ -39,7 +39,7 @@ def explanation(
     own = [
         (row["file"], cause)
         for row in rows
-        for cause in row["causes"] + row["accepted"]
+        for cause in measured_causes(row)
         if cause["id"] == cause_id
     ]
     examples = {file: cause["example"] for file, cause in reversed(own)}

@@ -8,8 +8,9 @@ from typing import TypedDict
 from pipeline.advice.search import best_fixes, in_steps
 from pipeline.causes import file_chosen, place_of
 from pipeline.errors import TriageError
-from pipeline.inputs.rules import Rules, rules_from
+from pipeline.inputs.rules import Rules
 from pipeline.report.overview import ranked
+from pipeline.report.storage import rules_of
 from pipeline.rows import Report, Row, cause_ids, sole_folder
 
 
@@ -46,7 +47,7 @@ def fix_of(cause_id: str, rules: Rules) -> str:
 def plan(
     report: Report, budget: int, include: Sequence[str] = (), exclude: Sequence[str] = ()
 ) -> Plan:
-    rules = rules_from(report["rules"], "the report")
+    rules = rules_of(report)
     rows = [row for row in report["files"] if file_chosen(row["file"], include, exclude)]
     if report["files"] and not rows:
         raise TriageError(

@@ -7,15 +7,13 @@ from pipeline.errors import TriageError, did_you_mean
 from pipeline.files import as_text
 from pipeline.inputs.dump import ACTUAL, EXPECTED
 from pipeline.inputs.verdicts import name_key
-from pipeline.rows import Report
+from pipeline.rows import Report, measured_causes
 
 SEE_THE_SUMMARY = "`summary` lists the top causes."
 
 
 def all_cause_ids(report: Report) -> list[str]:
-    return sorted(
-        {cause["id"] for row in report["files"] for cause in row["causes"] + row["accepted"]}
-    )
+    return sorted({cause["id"] for row in report["files"] for cause in measured_causes(row)})
 
 
 def matching(selector: str, cause_ids: Collection[str]) -> list[str]:

@@ -6,8 +6,8 @@ from typing import TypedDict
 
 from pipeline.advice.plan import fix_of, restores_subtrees, was_compared
 from pipeline.advice.selecting import all_cause_ids, matching, no_match
-from pipeline.inputs.rules import rules_from
 from pipeline.report.overview import ranked
+from pipeline.report.storage import rules_of
 from pipeline.rows import Report, cause_ids
 
 
@@ -26,7 +26,7 @@ class WhatIf(TypedDict):
 
 
 def whatif(report: Report, selectors: Sequence[str]) -> WhatIf:
-    rules = rules_from(report["rules"], "the report")
+    rules = rules_of(report)
     known = all_cause_ids(report)
     fixed: set[str] = set()
     for selector in selectors:

@@ -34,6 +34,11 @@ def _report(parser: ArgumentParser) -> None:
     parser.add_argument("--report", metavar="FILE", help="read this report, not the last run's")
 
 
+def _advising(parser: ArgumentParser) -> None:
+    _report(parser)
+    _json(parser)
+
+
 def _rules(parser: ArgumentParser) -> None:
     parser.add_argument("--data", metavar="DIR", help="the index, sidecars and rules (data)")
     parser.add_argument("--rules", metavar="FILE", help="the rules (rules.toml in the data folder)")
@@ -131,7 +136,7 @@ def plan(parser: ArgumentParser) -> None:
         help=f"how many ({DEFAULT_FIXES})",
     )
     _choosing_files(parser)
-    audit(parser)
+    _advising(parser)
 
 
 def whatif(parser: ArgumentParser) -> None:
@@ -141,7 +146,7 @@ def whatif(parser: ArgumentParser) -> None:
         nargs="+",
         help="a cause, a pattern with *, a group id, or a merge rule's name",
     )
-    audit(parser)
+    _advising(parser)
 
 
 def explain(parser: ArgumentParser) -> None:
@@ -150,12 +155,11 @@ def explain(parser: ArgumentParser) -> None:
         metavar="FILE|CAUSE|GROUP",
         help="a file of the report, a cause, a pattern with *, or a group id",
     )
-    audit(parser)
+    _advising(parser)
 
 
 def audit(parser: ArgumentParser) -> None:
-    _report(parser)
-    _json(parser)
+    _advising(parser)
 
 
 def fixtures(parser: ArgumentParser) -> None:

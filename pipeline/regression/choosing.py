@@ -5,10 +5,10 @@ from pathlib import Path
 from pipeline.advice.selecting import in_groups
 from pipeline.files import read_bytes
 from pipeline.inputs.dump import expected_sizes, pairs_by_file
-from pipeline.inputs.rules import rules_from
 from pipeline.regression.making import Making
 from pipeline.regression.trial import Case
-from pipeline.rows import CauseTotal, Report
+from pipeline.report.storage import rules_of
+from pipeline.rows import CauseTotal, Report, measured_causes
 
 _NO_DOCUMENT = ("input:bad-expected", "input:unreadable", "input:oversized")
 
@@ -34,15 +34,13 @@ def started(report: Report, dump: Path, totals: list[CauseTotal]) -> list[Making
         (row for row in report["files"] if row["file"] in sizes), key=lambda row: sizes[row["file"]]
     )
     smallest = {cause["group"]: (row, cause) for row in reversed(rows) for cause in row["causes"]}
-    sameness = rules_from(report["rules"], "the report").sameness
+    sameness = rules_of(report).sameness
     makings = []
     for total in totals:
         if total["group"] in smallest and total["id"] not in _NO_DOCUMENT:
             row, cause = smallest[total["group"]]
             document = read_bytes(Path(pairs[row["file"]].expected), "the expected document")
             makings.append(
-                Making(
-                    Case(row["file"], document, sameness), cause, row["causes"] + row["accepted"]
-                )
+                Making(Case(row["file"], document, sameness), cause, measured_causes(row))
             )
     return makings

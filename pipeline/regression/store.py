@@ -54,10 +54,7 @@ def write_fixture(
         "hidden_sites": hidden_sites,
     }
     write(folder / f"{name}.xml", case.document)
-    write(
-        folder / f"{name}.json",
-        orjson.dumps(notes, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE),
-    )
+    write(folder / f"{name}.json", _as_json(notes))
 
 
 def load_fixtures(folder: Path) -> list[Fixture]:
@@ -131,9 +128,8 @@ def pin(fixture: Fixture) -> None:
     wanted = orjson.loads(decode(data)) | {"state": "fixed"}
     edited = _STATE.sub(r'\1fixed"', data.decode("latin-1")).encode("latin-1")
     in_place = orjson.loads(decode(edited)) == wanted
-    write(
-        path,
-        edited
-        if in_place
-        else orjson.dumps(wanted, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE),
-    )
+    write(path, edited if in_place else _as_json(wanted))
+
+
+def _as_json(notes: object) -> bytes:
+    return orjson.dumps(notes, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)

@@ -9,8 +9,8 @@ import orjson
 from pipeline.errors import TriageError
 from pipeline.facts import Example
 from pipeline.files import decode, read_bytes, replacing
-from pipeline.inputs.rules import rules_from
-from pipeline.rows import FORMAT, CauseTotal, Head, LabelledCause, Report, Row
+from pipeline.inputs.rules import Rules, rules_from
+from pipeline.rows import FORMAT, CauseTotal, Head, LabelledCause, Report, Row, measured_causes
 
 
 def write_report(path: Path, head: Head, rows: Iterable[Row]) -> None:
@@ -52,6 +52,11 @@ def read_report(path: Path) -> Report:
     return cast(Report, report)
 
 
+def rules_of(report: Report) -> Rules:
+    """The rules that a report was made under. They were checked when it was made or read."""
+    return rules_from(report["rules"], "the report")
+
+
 def _check(report: Any) -> None:
     _has_fields(
         report, Report.__required_keys__, rules=dict, files=list, dump_dir=str, data_root=str
@@ -68,7 +73,7 @@ def _check(report: Any) -> None:
         _has_fields(
             row, Row.__required_keys__, file=str, primary_category=str, blocking_features=list
         )
-        for cause in row["causes"] + row["accepted"]:
+        for cause in measured_causes(row):
             _has_fields(
                 cause, LabelledCause.__required_keys__, id=str, domain=str, count=int, elements=dict
             )

@@ -8,7 +8,7 @@ import orjson
 
 from pipeline.errors import counted
 from pipeline.files import as_text, replacing
-from pipeline.rows import Row
+from pipeline.rows import Row, measured_causes
 from pipeline.stages.cache import Cache, code_digest, digest, stamp_of
 from pipeline.stages.parse import Parse
 from pipeline.stages.sources import Sources
@@ -80,7 +80,7 @@ class Categorize:
                 without_sidecar += sidecar is None
                 facts = self._parse.facts(entry.pair) if entry.pair else None
                 row = classify(entry, facts, index, rules, sidecar)
-                cause_ids.update([cause["id"] for cause in row["causes"] + row["accepted"]])
+                cause_ids.update([cause["id"] for cause in measured_causes(row)])
                 stream.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
 
         warnings = []

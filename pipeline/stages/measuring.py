@@ -10,7 +10,7 @@ import orjson
 from pipeline.errors import TriageError
 from pipeline.facts import Sameness
 from pipeline.inputs.dump import Pair, expected_sizes, pairs_by_file
-from pipeline.inputs.rules import rules_from
+from pipeline.report.storage import rules_of
 from pipeline.stages.cache import code_digest, digest, stamp_of
 from pipeline.stages.parse import ALIGNING_CODE
 from pipeline.stages.run import Run
@@ -28,7 +28,7 @@ class Measuring:
     def __init__(self, run: Run, command: str) -> None:
         self.arguments = run.arguments(command)
         self.report = run.report(self.arguments.report)
-        self.sameness: Sameness = rules_from(self.report["rules"], "the report").sameness
+        self.sameness: Sameness = rules_of(self.report).sameness
         self.result: Any = None
         self._run = run
         self._dump = run.sources_of(self.arguments.report).settings.dump

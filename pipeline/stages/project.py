@@ -84,7 +84,7 @@ class Project(NamedTuple):
 
     def short(self, path: Path) -> str:
         """A path as the user could type it."""
-        return str(path.relative_to(self.typed_in) if path.is_relative_to(self.typed_in) else path)
+        return _relative(path, self.typed_in)
 
     def command(self, *words: str) -> str:
         """A command line to paste."""
@@ -147,9 +147,7 @@ class Project(NamedTuple):
         if settings not in (self.sample, self.last_run()) and settings.out != self.unsaved:
             # Relative where possible, so that a moved project still means its own files.
             saved = {
-                key: str(path.relative_to(self.home) if path.is_relative_to(self.home) else path)
-                for key, path in settings._asdict().items()
-                if path
+                key: _relative(path, self.home) for key, path in settings._asdict().items() if path
             }
             write(self._last_run, json.dumps(saved, indent=2).encode())
 
@@ -161,3 +159,7 @@ class Project(NamedTuple):
         shutil.rmtree(self.cache, ignore_errors=True)
         for path in [*reports, self._last_run]:
             path.unlink(missing_ok=True)
+
+
+def _relative(path: Path, folder: Path) -> str:
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)

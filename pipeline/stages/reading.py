@@ -9,21 +9,26 @@ from pipeline.inputs.dump import Pair
 
 def read_pair(pair: Pair) -> tuple[bytes, bytes] | PairFacts:
     """Both documents, or the facts of a pair that cannot be read."""
-    documents = []
-    for is_expected, path in ((True, pair.expected), (False, pair.actual)):
-        try:
-            status = os.stat(path)
-            if status.st_size > MAX_BYTES:
-                return _refused("oversized", is_expected, TOO_LARGE)
-            if not stat.S_ISREG(status.st_mode):
-                return _refused("unreadable", is_expected, "not a regular file")
-            with open(path, "rb", buffering=0) as stream:
-                documents.append(stream.read())
-        except OSError as error:
-            if is_expected and not os.path.lexists(path):
-                return _refused("bad-expected", True, "the expected document is absent")
-            return _refused("unreadable", is_expected, str(error.strerror))
-    return documents[0], documents[1]
+    expected = read_side(pair.expected, is_expected=True)
+    if not isinstance(expected, bytes):
+        return expected
+    actual = read_side(pair.actual, is_expected=False)
+    return (expected, actual) if isinstance(actual, bytes) else actual
+
+
+def read_side(path: str, is_expected: bool) -> bytes | PairFacts:
+    try:
+        status = os.stat(path)
+        if status.st_size > MAX_BYTES:
+            return _refused("oversized", is_expected, TOO_LARGE)
+        if not stat.S_ISREG(status.st_mode):
+            return _refused("unreadable", is_expected, "not a regular file")
+        with open(path, "rb", buffering=0) as stream:
+            return stream.read()
+    except OSError as error:
+        if is_expected and not os.path.lexists(path):
+            return _refused("bad-expected", True, "the expected document is absent")
+        return _refused("unreadable", is_expected, str(error.strerror))
 
 
 def _refused(kind: str, is_expected: bool, reason: str) -> PairFacts:

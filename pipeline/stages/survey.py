@@ -6,10 +6,9 @@ from pipeline.advice.hiding import hides_everything, sites_within
 from pipeline.advice.selecting import subject_of
 from pipeline.causes import place_of
 from pipeline.evidence import Surveyed
-from pipeline.inputs.dump import Pair
-from pipeline.rows import Row
+from pipeline.rows import Row, measured_causes
 from pipeline.stages.measuring import Measuring
-from pipeline.stages.reading import read_pair
+from pipeline.stages.reading import read_side
 from pipeline.stages.run import Run
 
 
@@ -35,12 +34,13 @@ class Survey(Measuring):
         def work(file: str) -> Surveyed:
             pair, hit = self.pairs[file], cause_id in _ids(rows[file])
             aligned = place.compared and (hit or _has_hidden_sites(cause_id, rows[file]))
-            read = read_pair(pair if aligned else Pair(pair.expected, pair.expected))
-            if not isinstance(read, tuple):
+            expected = read_side(pair.expected, is_expected=True)
+            actual = read_side(pair.actual, is_expected=False) if aligned else None
+            if not (isinstance(expected, bytes) and isinstance(actual, bytes | None)):
                 return Surveyed([], Counter())
             if not place.compared:
-                return survey_whole(hit, self.sameness, read[0])
-            return survey(place, self.sameness, read[0], read[1] if aligned else None)
+                return survey_whole(hit, self.sameness, expected)
+            return survey(place, self.sameness, expected, actual)
 
         files = [
             file
@@ -53,7 +53,7 @@ class Survey(Measuring):
 
 
 def _ids(row: Row) -> list[str]:
-    return [cause["id"] for cause in row["causes"] + row["accepted"]]
+    return [cause["id"] for cause in measured_causes(row)]
 
 
 def _has_hidden_sites(cause_id: str, row: Row) -> bool:
@@ -61,5 +61,5 @@ def _has_hidden_sites(cause_id: str, row: Row) -> bool:
     lost = "drop:" + cause_id.partition(":")[2]
     return any(
         cause["id"] == lost or sites_within(cause_id, cause["id"], cause["elements"])
-        for cause in row["causes"] + row["accepted"]
+        for cause in measured_causes(row)
     )
