@@ -24,7 +24,7 @@ _FLOOR = """
 import glob, os, sys
 from lxml import etree
 import pipeline.cli
-from pipeline.workers import spread
+from pipeline.tasks.workers import spread
 def work(path):
     with open(path, "rb") as stream:
         root = etree.fromstring(stream.read(), etree.XMLParser(recover=True))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import shapes
 from benchmarks.bench import ROOT, Bench, Table, classify_words, triage
-from pipeline.report.storage import read_report
+from pipeline.inputs.reports import read_report
 
 _FILES = 5000
 _TRIGGERS = (

@@ -7,8 +7,8 @@ from scipy.sparse import lil_array
 
 from benchmarks.bench import Bench, Table, cold, triage
 from pipeline.advice.plan import plan, was_compared
-from pipeline.report.storage import read_report
-from pipeline.rows import Report, cause_ids
+from pipeline.inputs.reports import read_report
+from pipeline.model.report import Report, cause_ids
 
 
 def optimum(report: Report, budget: int) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pipeline.commands.usage import PROGRAM, starting_with_command
 from pipeline.graph import Graph
-from pipeline.stages.project import Project
+from pipeline.tasks.project import Project
 
 
 def main(argv: list[str] | None = None) -> int:

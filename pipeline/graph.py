@@ -17,8 +17,8 @@ from doit.task import Task
 
 from pipeline.commands.usage import COMMANDS, parse_line
 from pipeline.errors import TriageError
-from pipeline.stages.project import Project
-from pipeline.stages.run import Run, Stage
+from pipeline.tasks.project import Project
+from pipeline.tasks.run import Run, Stage
 from pipeline.terminal import note
 
 CONFIG = {

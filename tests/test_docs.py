@@ -12,8 +12,8 @@ import jsonschema
 import pytest
 
 from pipeline.commands.usage import COMMANDS, parser_of
-from tests.library.test_dump import corpus
 from tests.projects import ENVIRONMENT, ROOT
+from tests.roundtrip.test_dump import corpus
 
 ON_PATH = ENVIRONMENT | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 

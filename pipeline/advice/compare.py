@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 from pipeline.advice.hiding import hides_everything, sites_within
-from pipeline.causes import HARNESS_ONLY, place_of
+from pipeline.classify.overview import ranked
 from pipeline.errors import TriageError, counted
+from pipeline.inputs.reports import rules_of
 from pipeline.inputs.rules import Rules
 from pipeline.inputs.verdicts import ERROR_KINDS
-from pipeline.report.overview import ranked
-from pipeline.report.storage import rules_of
-from pipeline.rows import Report, Row, measured_causes
+from pipeline.model.causes import HARNESS_ONLY, place_of
+from pipeline.model.report import Report, Row, measured_causes
 
 
 class Change(TypedDict):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pipeline.causes import HARNESS_ONLY, place_of
+from pipeline.model.causes import HARNESS_ONLY, place_of
 
 
 def hides_everything(cause_id: str) -> bool:

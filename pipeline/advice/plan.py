@@ -6,12 +6,12 @@ from functools import cache
 from typing import TypedDict
 
 from pipeline.advice.search import best_fixes, in_steps
-from pipeline.causes import file_chosen, place_of
+from pipeline.classify.overview import ranked
 from pipeline.errors import TriageError
+from pipeline.inputs.reports import rules_of
 from pipeline.inputs.rules import Rules
-from pipeline.report.overview import ranked
-from pipeline.report.storage import rules_of
-from pipeline.rows import Report, Row, cause_ids, sole_folder
+from pipeline.model.causes import file_chosen, place_of
+from pipeline.model.report import Report, Row, cause_ids, sole_folder
 
 
 class Step(TypedDict):

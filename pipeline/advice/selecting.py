@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable
 
-from pipeline.causes import selects
 from pipeline.errors import TriageError, did_you_mean
 from pipeline.files import as_text
 from pipeline.inputs.dump import ACTUAL, EXPECTED
 from pipeline.inputs.verdicts import name_key
-from pipeline.rows import Report, measured_causes
+from pipeline.model.causes import selects
+from pipeline.model.report import Report, measured_causes
 
 SEE_THE_SUMMARY = "`summary` lists the top causes."
 

@@ -6,9 +6,9 @@ from typing import TypedDict
 
 from pipeline.advice.plan import fix_of, restores_subtrees, was_compared
 from pipeline.advice.selecting import all_cause_ids, matching, no_match
-from pipeline.report.overview import ranked
-from pipeline.report.storage import rules_of
-from pipeline.rows import Report, cause_ids
+from pipeline.classify.overview import ranked
+from pipeline.inputs.reports import rules_of
+from pipeline.model.report import Report, cause_ids
 
 
 class Blocked(TypedDict):

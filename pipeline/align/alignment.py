@@ -10,8 +10,8 @@ from pipeline.align.difference import Difference, Occurrence
 from pipeline.align.lines import Lines
 from pipeline.align.markup import DOCUMENT, Folds, serialise
 from pipeline.align.namespaces import Spellings, shown
-from pipeline.document import Document, UnusableError
-from pipeline.facts import MAX_DEPTH, Sameness
+from pipeline.inputs.document import Document, UnusableError
+from pipeline.model.facts import MAX_DEPTH, Sameness
 
 _FRAMES_PER_LEVEL = 20
 _BASE_EFFORT = 200_000

@@ -5,7 +5,7 @@ from pipeline.align.markup import name_of
 from pipeline.align.namespaces import shown
 from pipeline.align.texts import preserves, same_texts
 from pipeline.align.values import is_blank, same_value
-from pipeline.facts import Divergence
+from pipeline.model.facts import Divergence
 
 
 def first_divergence(differ: Differ, expected: str, actual: str) -> Divergence | None:

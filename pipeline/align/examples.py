@@ -11,7 +11,7 @@ from pipeline.align.markup import Content, Folds, is_element
 from pipeline.align.namespaces import shown
 from pipeline.align.rope import Rope
 from pipeline.align.shape import positions_of
-from pipeline.facts import Example
+from pipeline.model.facts import Example
 
 
 class _Place:
@@ -70,6 +70,7 @@ def first_examples(
             actual=actual,
             expected_line=old.spot.line if old else None,
             actual_line=new.spot.line if new else None,
+            to=None,
         )
     return examples
 

@@ -5,7 +5,7 @@ import re
 from pipeline.align.difference import Occurrence
 from pipeline.align.markup import Folds, name_of
 from pipeline.align.namespaces import Spellings, shown
-from pipeline.facts import MAX_FRAGMENT, from_first_difference
+from pipeline.model.facts import MAX_FRAGMENT, from_first_difference
 
 _INDENT = re.compile(r">\s*\n\s*<")
 _COMMENT = re.compile(r"<(#comment|\?[^>]+)>([^<]*)</[^>]*>")

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from pipeline.document import Document
+from pipeline.inputs.document import Document
 
 _LAST_EXACT_LINE = 65534  # libxml2 keeps a node's line in 16 bits
 _LARGEST_KEPT = 8_000_000  # bytes; a tree takes some fifteen times as many

@@ -14,8 +14,8 @@ from html import escape
 
 from lxml import etree
 
-from pipeline.document import Document, UnusableError
-from pipeline.facts import MAX_DEPTH, TOO_DEEP
+from pipeline.inputs.document import Document, UnusableError
+from pipeline.model.facts import MAX_DEPTH, TOO_DEEP
 
 # An element's own texts, and the children that stand between them, with their names.
 Content = tuple[list[str], list[str], tuple[str, ...]]

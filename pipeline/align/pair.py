@@ -10,16 +10,28 @@ from pipeline.align.examples import first_examples
 from pipeline.align.markup import Folds, attributes, is_element
 from pipeline.align.namespaces import shown
 from pipeline.align.values import plain
-from pipeline.facts import MAX_MEMBER, Finding, PairFacts, Sameness, lone_cause, member_key
+from pipeline.model.facts import (
+    MAX_MEMBER,
+    Finding,
+    Keys,
+    PairFacts,
+    Sameness,
+    Sieve,
+    lone_cause,
+    member_key,
+)
+from pipeline.model.kinds import KINDS
 
 _Lost = frozenset[tuple[str, str]]
 _Tags = tuple[str, ...]
 _NOTHING: _Lost = frozenset()
 
 
-def pair_facts(expected: bytes, actual: bytes, sameness: Sameness) -> PairFacts:
+def pair_facts(
+    expected: bytes, actual: bytes, keys: Keys = (), sieve: Sieve | None = None
+) -> PairFacts:
     try:
-        return _facts(Alignment(expected, actual, sameness))
+        return _facts(Alignment(expected, actual, Sameness()))
     except SideError as failure:
         error = failure.error
         if not failure.is_expected:
@@ -58,12 +70,21 @@ def _facts(alignment: Alignment) -> PairFacts:
         missing=_as_shown({tag: count for tag, count in balance.items() if count > 0}),
         added=_as_shown({tag: -count for tag, count in balance.items() if count < 0}),
         divergence=first_divergence(alignment.differ, *markups) if firsts else None,
+        routes={},
+        on_one_element=[],
+        among_siblings=[],
+        names=[],
         findings=[
             Finding(
                 id=cause_id(first),
                 count=counts[first],
                 elements=_as_shown(totals[first]) if first in totals else {},
                 example=examples[first],
+                harm=KINDS[first.kind].harm,
+                manner="",
+                values=None,
+                shares=None,
+                holds=[],
                 lost=sorted(lost),
             )
             for (_, lost), first in firsts.items()

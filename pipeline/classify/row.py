@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from pipeline.causes import HARNESS_ONLY, crash_id, group_of
 from pipeline.classify.domains import domain_of
-from pipeline.facts import Finding, PairFacts, lone_cause, merged
 from pipeline.inputs.dump import Entry
 from pipeline.inputs.index import Index
 from pipeline.inputs.rules import Rules
 from pipeline.inputs.verdicts import ERROR_KINDS
-from pipeline.rows import LabelledCause, Row
+from pipeline.model.causes import HARNESS_ONLY, crash_id, group_of
+from pipeline.model.facts import Finding, PairFacts, lone_cause, merged
+from pipeline.model.kinds import HARMS
+from pipeline.model.report import LabelledCause, Row
 
 _CATEGORY_DOMAINS = {"C": "reorder", "D": "enum-bug", "E": "missing-attribute"}
 _KNOWN_GAPS = {"unsupported-drop", *_CATEGORY_DOMAINS.values()}
@@ -54,6 +55,8 @@ def classify(
         else sorted([name for name in sidecar if name in index and index[name].support != "full"]),
         pipeline_error_kind=entry.status if entry.status in ERROR_KINDS else None,
         pipeline_error_message=entry.detail or None if crashed else None,
+        digest=None,
+        bugs=list(dict.fromkeys(cause["id"] for cause in causes)),
         accepted=accepted,
         causes=causes,
     )
@@ -86,6 +89,8 @@ def label(findings: list[Finding], index: Index) -> tuple[list[LabelledCause], _
                 id=cause_id,
                 domain=domain,
                 group=group_of(domain, cause_id),
+                harm=min((each["harm"] for each in groups[cause_id, domain]), key=HARMS.index),
+                routes={},
                 count=cause["count"],
                 elements=cause["elements"],
                 example=cause["example"],

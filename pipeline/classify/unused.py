@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from pipeline.causes import file_matches, selects
 from pipeline.errors import did_you_mean
 from pipeline.inputs.rules import Rules
+from pipeline.model.causes import file_matches, selects
 
 
 def unused_patterns(

@@ -1,8 +1,8 @@
 from argparse import Namespace
 
-from pipeline.advice.audit import audit
+from pipeline.evidence.audit import audit
 from pipeline.present.audit import audit_lines
-from pipeline.stages.run import Run
+from pipeline.tasks.run import Run
 from pipeline.terminal import answer, warn
 
 

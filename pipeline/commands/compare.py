@@ -2,7 +2,7 @@ from argparse import Namespace
 
 from pipeline.advice.compare import compare, is_regression
 from pipeline.present.compare import compare_lines, markdown_lines
-from pipeline.stages.run import Run
+from pipeline.tasks.run import Run
 from pipeline.terminal import answer
 
 

@@ -1,8 +1,8 @@
 from argparse import Namespace
 
 from pipeline.present.explain import cause_lines, choice_lines, file_lines
-from pipeline.stages.run import Run
-from pipeline.stages.survey import Survey
+from pipeline.tasks.run import Run
+from pipeline.tasks.survey import Survey
 from pipeline.terminal import answer
 
 

@@ -2,13 +2,13 @@ from argparse import Namespace
 
 from pipeline.commands.options import DEFAULT_GROUPS
 from pipeline.files import as_text
-from pipeline.library.choice import NAME_A_LIBRARY
-from pipeline.library.runner import runner_for
+from pipeline.fixtures.choosing import chosen_groups, started
+from pipeline.fixtures.making import shrink_all
+from pipeline.fixtures.shelf import Shelf
 from pipeline.present.regression import fixtures_lines
-from pipeline.regression.choosing import chosen_groups, started
-from pipeline.regression.making import shrink_all
-from pipeline.regression.shelf import Shelf
-from pipeline.stages.run import Run
+from pipeline.roundtrip.choice import NAME_A_LIBRARY
+from pipeline.roundtrip.runner import runner_for
+from pipeline.tasks.run import Run
 from pipeline.terminal import answer, progress, warn
 
 

@@ -3,8 +3,8 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError
 
-from pipeline.library.choice import DEFAULT_TIMEOUT
-from pipeline.stages.project import FIXTURES_FOLDER
+from pipeline.roundtrip.choice import DEFAULT_TIMEOUT
+from pipeline.tasks.project import FIXTURES_FOLDER
 
 DEFAULT_FIXES = 15
 DEFAULT_GROUPS = 20

@@ -2,7 +2,7 @@ from argparse import Namespace
 
 from pipeline.advice.plan import plan
 from pipeline.present.plan import plan_lines
-from pipeline.stages.run import Run
+from pipeline.tasks.run import Run
 from pipeline.terminal import answer
 
 

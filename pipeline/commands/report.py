@@ -4,8 +4,8 @@ from pipeline.advice.compare import compare
 from pipeline.advice.plan import plan
 from pipeline.commands.options import DEFAULT_FIXES
 from pipeline.files import as_text, write
-from pipeline.present.page import page
-from pipeline.stages.run import Run
+from pipeline.page import page
+from pipeline.tasks.run import Run
 from pipeline.terminal import show
 
 

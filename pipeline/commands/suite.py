@@ -3,13 +3,13 @@ from argparse import Namespace
 from pipeline.advice.selecting import in_groups
 from pipeline.errors import TriageError, counted
 from pipeline.files import write
-from pipeline.library.choice import NAME_A_LIBRARY
-from pipeline.library.runner import runner_for
+from pipeline.fixtures.store import UNKNOWN, load_fixtures, pin
+from pipeline.fixtures.suite import run_suite
 from pipeline.present.regression import junit, suite_lines
-from pipeline.regression.store import UNKNOWN, load_fixtures, pin
-from pipeline.regression.suite import run_suite
-from pipeline.stages.run import Run
-from pipeline.stages.sources import Sources
+from pipeline.roundtrip.choice import NAME_A_LIBRARY
+from pipeline.roundtrip.runner import runner_for
+from pipeline.tasks.run import Run
+from pipeline.tasks.sources import Sources
 from pipeline.terminal import answer, progress, some, warn
 
 

@@ -1,10 +1,10 @@
 from argparse import Namespace
 
+from pipeline.classify.overview import overview_of
 from pipeline.errors import counted
 from pipeline.files import as_text
 from pipeline.present.summary import summary_lines
-from pipeline.report.overview import overview_of
-from pipeline.stages.run import Run
+from pipeline.tasks.run import Run
 from pipeline.terminal import note, show, warn
 
 _PRINT_THE_SUMMARY = ("dump", "classify", "summary")

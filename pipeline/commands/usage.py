@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn
 from pipeline import __version__
 from pipeline.commands import options
 from pipeline.errors import did_you_mean
-from pipeline.stages.project import Project
+from pipeline.tasks.project import Project
 from pipeline.terminal import note
 
 PROGRAM = "roundtrip-triage"

@@ -2,7 +2,7 @@ from argparse import Namespace
 
 from pipeline.advice.whatif import whatif
 from pipeline.present.plan import whatif_lines
-from pipeline.stages.run import Run
+from pipeline.tasks.run import Run
 from pipeline.terminal import answer
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.document import Document, Element, UnusableError
 from pipeline.errors import TriageError
-from pipeline.facts import MAX_MEMBER, member_key
+from pipeline.inputs.document import Document, Element, UnusableError
+from pipeline.model.facts import MAX_MEMBER, member_key
 
 
 class Feature(NamedTuple):

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.facts import Sameness
 from pipeline.inputs.dump import Listing
+from pipeline.model.facts import Sameness
 
 MANIFEST = ".written.json"  # there if `dump` wrote it
 

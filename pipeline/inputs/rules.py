@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline.causes import file_matches, selects
 from pipeline.errors import TriageError, nearest
-from pipeline.facts import Sameness
 from pipeline.files import decode
+from pipeline.model.causes import file_matches, selects
+from pipeline.model.facts import Keys, Sameness
 
 RULES_FILE = "rules.toml"
 
@@ -35,6 +35,7 @@ class Rules(NamedTuple):
     accept: tuple[Rule, ...]
     wontfix: tuple[Rule, ...]
     merge: tuple[Rule, ...]
+    keys: Keys
     sameness: Sameness
     written: Mapping[str, Any]  # as the user wrote them, for the report
 
@@ -61,7 +62,7 @@ def rules_from(written: Mapping[str, Any], source: str) -> Rules:
     _check_keys(written, (*_KEYS, "sameness"), source)
     accept, wontfix, merge = (_section(written.get(kind, []), kind, source) for kind in _KEYS)
     return Rules(
-        accept, wontfix, merge, sameness_from(written.get("sameness", {}), source), written
+        accept, wontfix, merge, (), sameness_from(written.get("sameness", {}), source), written
     )
 
 

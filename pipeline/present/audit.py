@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.advice.audit import Audit
+from pipeline.evidence.audit import Audit
 from pipeline.terminal import Aside, Heading, clip
 
 _ROWS = 15

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from pipeline.errors import counted
-from pipeline.facts import Cause, Example
+from pipeline.model.facts import Cause, Example
 from pipeline.terminal import Aside, Good, Heading, clip, pad, printable
 
 _HALF = 46

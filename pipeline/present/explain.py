@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pipeline.advice.explain import Explanation
-from pipeline.advice.triggers import Trigger
-from pipeline.causes import place_of
 from pipeline.errors import counted
-from pipeline.facts import from_first_difference
+from pipeline.evidence.explain import Explanation
+from pipeline.evidence.triggers import Trigger
+from pipeline.model.causes import place_of
+from pipeline.model.facts import from_first_difference
+from pipeline.model.report import CATEGORIES, CauseTotal, Row
 from pipeline.present.causes import example_lines
 from pipeline.present.summary import Command
-from pipeline.rows import CATEGORIES, CauseTotal, Row
 from pipeline.terminal import WIDTH, Aside, Heading, clip, pad, some
 
 _VALUES = 8

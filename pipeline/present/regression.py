@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from pipeline.errors import counted
-from pipeline.regression.shelf import Made
-from pipeline.regression.suite import Suite
+from pipeline.fixtures.shelf import Made
+from pipeline.fixtures.suite import Suite
 from pipeline.terminal import Aside, Bad, Good, Heading, clip, printable
 
 _OUTCOMES = {

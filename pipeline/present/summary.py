@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from pipeline.causes import place_of
+from pipeline.classify.overview import Overview
 from pipeline.errors import counted
-from pipeline.report.overview import Overview
-from pipeline.rows import CATEGORIES
+from pipeline.model.causes import place_of
+from pipeline.model.report import CATEGORIES
 from pipeline.terminal import WIDTH, Aside, Heading, clip
 
 Command = Callable[..., str]  # words, to a command line to paste

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.causes import crash_id, group_of
+from pipeline.model.causes import crash_id, group_of
 
 INDEX = """<features>
   <feature name="no" support="none"/>

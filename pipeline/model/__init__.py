@@ -1,0 +1,1 @@
+"""The values that pass between stages, and the tables that give them meaning."""

@@ -1,0 +1,135 @@
+"""Cause ids: their parts, their groups, and the patterns that select them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fnmatch import translate
+from functools import cache
+from typing import NamedTuple
+
+from pipeline.model.kinds import ADD, DROP, KINDS, Kind
+
+DOMAINS = (
+    "pipeline-error",
+    "empty-input",
+    "oversized-input",
+    "unknown",
+    "reorder",
+    "enum-bug",
+    "missing-attribute",
+    "unsupported-drop",
+    "supported-drop",
+    "unlisted-drop",
+    "spurious-output",
+    "wrong-value",
+    "restructured",
+    "form",
+)
+HARNESS_ONLY = "input:harness-only"
+
+_GROUP = re.compile(r"[a-z-]*#([0-9]+)")
+_PATH_OR_DIGITS = re.compile(
+    r"""(?:\b[A-Za-z]:)?[^\s'"`()\[\]<>,:=]*(?<!<)[/\\][^\s'"`()\[\]<>,:]+|[0-9]+"""
+)
+_MESSAGE_LENGTH = 80
+_PLACE = re.compile(r"[^/@*]*/[^/@*]+(@[^/@*]+)?")
+
+
+class Place(NamedTuple):
+    """The parts of a cause id. A `crash:` or `input:` has only its kind."""
+
+    kind: Kind
+    parent: str = ""
+    tag: str = ""
+    attribute: str = ""
+
+    @property
+    def compared(self) -> bool:
+        """Whether the cause is a difference, rather than the reason that none could be found."""
+        return self.kind.compared
+
+    @property
+    def drops_subtree(self) -> bool:
+        return self.kind is DROP and not self.attribute
+
+    @property
+    def adds_subtree(self) -> bool:
+        return self.kind is ADD and not self.attribute
+
+    @property
+    def site(self) -> str:
+        """The name of the expected document's element at which the cause strikes or does not."""
+        return self.parent if self.kind.is_new and not self.attribute else self.tag
+
+
+def is_cause_id(text: str) -> bool:
+    """Whether some text has the form of a cause id."""
+    name, _, rest = text.partition(":")
+    return name in KINDS and bool(_PLACE.fullmatch(rest) if KINDS[name].compared else rest)
+
+
+@cache
+def place_of(cause_id: str) -> Place:
+    """The parts of a cause id."""
+    name, _, rest = cause_id.partition(":")
+    kind = KINDS[name]
+    if not kind.compared:
+        return Place(kind)
+    parent, _, rest = rest.partition("/")
+    tag, _, attribute = rest.partition("@")
+    return Place(kind, parent, tag, attribute)
+
+
+@cache
+def signature_hash(cause_id: str) -> str:
+    """The 64-bit FNV-1a, in decimal. Users store it, so it never changes."""
+    state = 0xCBF29CE484222325
+    for byte in cause_id.encode():
+        state = (state ^ byte) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF
+    return str(state)
+
+
+def group_of(domain: str, cause_id: str) -> str:
+    return f"{domain}#{signature_hash(cause_id)}"
+
+
+def crash_id(status: str, message: str | None, file: str) -> str:
+    """The id of a pipeline error, without what varies from file to file."""
+    lines = (message or "").strip().splitlines()
+    if not lines:
+        return f"crash:{status}"
+    line = lines[0][: 25 * _MESSAGE_LENGTH]
+    # The file's own name is known to be a path, even with spaces in it or no folder before it.
+    for spelling in (file, file.rpartition("/")[2]):
+        if "." in spelling:
+            line = re.sub(rf"(?<![\w.-]){re.escape(spelling)}(?!\w)", "/_", line)
+    return f"crash:{status}:{_PATH_OR_DIGITS.sub('#', line)[:_MESSAGE_LENGTH]}"
+
+
+@cache
+def _starred(pattern: str) -> Callable[[str], object]:
+    return re.compile(translate(re.sub(r"[\[?]", r"[\g<0>]", pattern))).match
+
+
+def selects(selector: str, cause_id: str) -> bool:
+    """Whether a cause id, a pattern with `*` or a group id names this cause."""
+    if group := _GROUP.fullmatch(selector):
+        return group[1] == signature_hash(cause_id)
+    return bool(_starred(selector)(cause_id))
+
+
+@cache
+def _glob(pattern: str) -> Callable[[str], object]:
+    pattern = pattern.removeprefix("./")
+    if pattern.endswith("/"):
+        pattern += "*"
+    forms = {pattern, pattern.replace("**/", "")}
+    return re.compile("|".join(map(translate, forms))).match
+
+
+def file_chosen(file: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    return (not include or file_matches(include, file)) and not file_matches(exclude, file)
+
+
+def file_matches(globs: Iterable[str], file: str) -> bool:
+    """Whether a corpus path fits one of some globs, or is spelled just like one."""
+    return any(_starred(glob)(file) or _glob(glob)(file) for glob in globs)

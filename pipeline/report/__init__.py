@@ -1,1 +1,0 @@
-"""Rows to a report, and a report from disk."""

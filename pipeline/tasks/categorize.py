@@ -1,0 +1,104 @@
+"""Categorize: facts, index, sidecars and rules to rows, one a line in the cache."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import orjson
+
+from pipeline.errors import counted
+from pipeline.files import as_text, replacing
+from pipeline.model.report import Row, measured_causes
+from pipeline.tasks.cache import Cache, code_digest, digest, stamp_of
+from pipeline.tasks.parse import Parse
+from pipeline.tasks.sources import Sources
+from pipeline.terminal import warn
+
+_CODE = ("classify/*.py", "inputs/*.py", "model/*.py", "tasks/categorize.py")
+
+
+class Categorize:
+    def __init__(self, cache: Cache, sources: Sources, parse: Parse, force: bool) -> None:
+        self._cache = cache
+        self._sources = sources
+        self._parse = parse
+        self._warned = False
+        self._path = cache.folder / "rows.jsonl"
+        self._record: dict[str, Any] = {} if force else cache.load("categorized") or {}
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of all that the rows depend on."""
+        sources, names = self._sources, self._parse.entries
+        listing = sources.listing
+        entries = [
+            (file, pair and names[pair], status, detail)
+            for file, pair, status, detail in listing.entries
+        ]
+        optional = [sources.index_bytes, *sources.sidecars]
+        return digest(
+            code_digest(*_CODE),
+            orjson.dumps(
+                [
+                    entries,
+                    listing.passed,
+                    listing.skipped,
+                    sources.rules.written,
+                    as_text(sources.settings.data),
+                ]
+            ),
+            bytes([data is None for data in optional]),
+            *[data for data in optional if data is not None],
+        )
+
+    def warn(self) -> None:
+        """Give the warnings about the inputs, once."""
+        if not self._warned:
+            for warning in self._sources.listing.warnings + self._record["warnings"]:
+                warn(warning)
+        self._warned = True
+
+    def up_to_date(self) -> bool:
+        return (
+            self._parse.finished
+            and self._record.get("key") == self.key
+            and self._record["stamp"] == stamp_of(self._path)
+        )
+
+    def run(self) -> None:
+        from pipeline.classify.row import classify
+        from pipeline.classify.unused import unused_patterns
+        from pipeline.inputs.index import parse_sidecar
+
+        sources = self._sources
+        index, rules, listing = sources.index, sources.rules, sources.listing
+        cause_ids = set()
+        without_sidecar = 0
+        with replacing(self._path) as stream:
+            for entry, data in zip(listing.entries, sources.sidecars, strict=True):
+                sidecar = None if data is None else parse_sidecar(data)
+                without_sidecar += sidecar is None
+                facts = self._parse.facts(entry.pair) if entry.pair else None
+                row = classify(entry, facts, index, rules, sidecar)
+                cause_ids.update([cause["id"] for cause in measured_causes(row)])
+                stream.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+
+        warnings = []
+        if sources.index_bytes is None:
+            warnings.append(
+                f"there is no feature index ({as_text(sources.index_path)}); categories B, "
+                "D and E need one"
+            )
+        elif without_sidecar:
+            warnings.append(
+                f"the sidecar is missing or unreadable for {counted(without_sidecar, 'file')}"
+            )
+        files = [entry.file for entry in listing.entries] + (listing.passed or [])
+        warnings += unused_patterns(rules, cause_ids, files)
+        self._record = {"key": self.key, "stamp": stamp_of(self._path), "warnings": warnings}
+        self._cache.store("categorized", self._record)
+        self.warn()
+
+    def rows(self) -> Iterator[Row]:
+        with self._path.open("rb") as lines:
+            yield from map(orjson.loads, lines)
