@@ -1,8 +1,8 @@
 """Bytes to an XML tree, within the limits, opening nothing that a document refers to."""
 
 import re
-from collections.abc import Iterable
-from typing import Any, cast
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -10,14 +10,20 @@ from pipeline.model.facts import MAX_BYTES, TOO_DEEP, TOO_LARGE
 
 Element = etree._Element
 
-# Well-formed XML that libxml2 objects to, and that real harnesses accept.
+# Well-formed XML that libxml2 objects to, and that real harnesses accept. So is any validity error.
 _TOLERATED = frozenset(
     {"NS_ERR_UNDEFINED_NAMESPACE", "NS_ERR_QNAME", "NS_ERR_COLON", "WAR_NS_URI"}
-    | {"DTD_ID_REDEFINED", "DTD_XMLID_VALUE", "DTD_ELEM_REDEFINED"}
+    | {"ERR_REDECL_PREDEF_ENTITY"}
 )
 _FALSE_UTF16 = re.compile(rb"""(?i)<\?xml[^>]*encoding=["']utf-16""").match
 _LOGGED_ERRORS = 100  # after which libxml2 logs fatal errors only
 _BLANKS = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # with their byte-order marks and wide forms
+_HUGE_TREE_LIMITS_ENTITIES = etree.LIBXML_VERSION >= (2, 11)
+_PREDEFINED = frozenset({"lt", "gt", "amp", "quot", "apos"})
+_REFERENCE = re.compile(rb"&([A-Za-z_][\w.:-]{0,999}+);")
+# An entity known only by name is that name between two of the characters that Unicode keeps for a
+# program's own use. So it is text to all that reads the tree, yet equal to no text of a document.
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 
 
 class UnusableError(Exception):
@@ -29,84 +35,147 @@ class UnusableError(Exception):
         self.line = line
 
 
-class _Unopened(etree.Resolver):
-    """Answers for everything external with text that is legal in a DTD and fatal in content."""
-
-    asked = False
-
-    def resolve(self, system_url: Any, public_id: Any, context: Any, /) -> Any:
-        self.asked = True
-        return self.resolve_string("<!ELEMENT unopened ANY>", context)
-
-
 class Document:
-    """A parsed document. Raises UnusableError."""
+    """A parsed document, with its comments and instructions. Raises UnusableError."""
 
-    def __init__(self, data: bytes, keep_comments: bool = False) -> None:
+    def __init__(self, data: bytes, keep_comments: bool = True) -> None:
         if len(data) > MAX_BYTES:
             raise UnusableError("oversized", TOO_LARGE)
         if not data.lstrip(_BLANKS):
             raise UnusableError("empty", "the document is empty or holds only blanks")
         self.keeps_comments = keep_comments
-        self.root = _parse(data, keep_comments)
+        self.root = _root_of(data)
+        if not keep_comments:
+            etree.strip_tags(self.root.getroottree(), etree.Comment, etree.PI)
+
+    @property
+    def has_doctype(self) -> bool:
+        """Whether the document has a DOCTYPE, of any form."""
+        return self.root.getroottree().docinfo.internalDTD is not None
+
+    @property
+    def doctype(self) -> str:
+        """The DOCTYPE without its internal subset, or "" if there is none."""
+        return self.root.getroottree().docinfo.doctype
 
     def top_level(self) -> list[Element]:
-        """The root, among the comments and processing instructions that were kept."""
+        """The root, among the comments and processing instructions around it."""
         before = list(self.root.itersiblings(preceding=True))
         return [*reversed(before), self.root, *self.root.itersiblings()]
 
 
-def _parse(data: bytes, keep_comments: bool) -> Element:
+def text_of(element: Element) -> str:
+    """An element's own text, which a comment or an instruction does not split."""
+    return "".join([element.text or "", *[child.tail or "" for child in element]])
+
+
+def with_entities(text: str) -> str:
+    """Text or markup from a tree, with each entity that is known only by name as `&name;`."""
+    return text if text.isascii() else text.replace(_OPEN, "&").replace(_CLOSE, ";")
+
+
+class _Unopened(etree.Resolver):
+    """Answers for everything external with text that is legal in a DTD and fatal in content."""
+
+    def __init__(self, entities: Collection[str]) -> None:
+        self._text = "<!ELEMENT unopened ANY>" + "".join(map(_declaration, entities))
+        self.asked = 0
+
+    def resolve(self, system_url: Any, public_id: Any, context: Any, /) -> Any:
+        """Stand in for a DTD or an entity."""
+        self.asked += 1
+        return self.resolve_string(self._text, context)
+
+
+def _declaration(entity: str) -> str:
+    from html.entities import html5
+
+    text = html5.get(f"{entity};") or f"{_OPEN}{entity}{_CLOSE}"
+    escaped = "".join([f"&#38;#{ord(each)};" if each in '&<"%\t\n' else each for each in text])
+    return f'<!ENTITY {entity} "{escaped}">'
+
+
+class _Attempt(NamedTuple):
+    """What one parse gave."""
+
+    root: Element | None
+    errors: list[Any]
+    asked: int  # for how many external things
+
+    def declared(self) -> set[str]:
+        """The entities of the internal subset."""
+        dtd = None if self.root is None else self.root.getroottree().docinfo.internalDTD
+        return {entity.name for entity in dtd.iterentities()} if dtd else set()
+
+
+def _root_of(data: bytes) -> Element:
+    huge = _HUGE_TREE_LIMITS_ENTITIES
+    attempt = _parse(data, huge)
+    # An old libxml2 lifts its limit on entities along with those on depth and length.
+    if not huge and attempt.errors and attempt.root is not None and not attempt.declared():
+        huge = True
+        attempt = _parse(data, huge)
+    supplied = _entities_of_the_dtd(data, attempt)
+    if supplied:
+        attempt = _parse(data, huge, supplied)
+    for error in attempt.errors:
+        # What is supplied and still undeclared is used in the internal subset, before the DTD.
+        if not _is_tolerated(error) and _undeclared(error) not in supplied:
+            raise _refusal(error, attempt, data)
+    if attempt.root is None:
+        raise UnusableError("malformed", "there is no root element", 1)
+    return attempt.root
+
+
+def _parse(data: bytes, huge: bool, entities: Collection[str] = ()) -> _Attempt:
     parser = etree.XMLParser(
         recover=True,  # the log decides what is an error
-        huge_tree=True,
+        huge_tree=huge,
         resolve_entities=True,
+        attribute_defaults=True,
         no_network=True,
-        remove_comments=not keep_comments,
-        remove_pis=not keep_comments,
     )
-    external = _Unopened()
+    external = _Unopened(entities)
     parser.resolvers.add(external)
     try:
         root: Element | None = etree.fromstring(data, parser)
     except etree.XMLSyntaxError:
         root = None
-    errors = parser.error_log.filter_from_errors()
-    for error in errors:
-        if error.type_name == "ERR_NO_MEMORY":
-            raise MemoryError
-        if error.type_name == "ERR_RESOURCE_LIMIT":
-            too_deep = error.message.startswith("Excessive depth in document")
-            reason = TOO_DEEP if too_deep else "its entities expand past the limit"
-            raise UnusableError("oversized", reason, error.line)
-        if error.type_name not in _TOLERATED:
-            raise UnusableError("malformed", _reason(error, external.asked, data), error.line)
-    if root is None:
-        raise UnusableError("malformed", "there is no root element", 1)
-    if len(errors) >= _LOGGED_ERRORS and root.getroottree().docinfo.system_url:
-        _check_entities(data)
-    return root
+    return _Attempt(root, list(parser.error_log.filter_from_errors()), external.asked)
 
 
-def _reason(error: Any, external: bool, data: bytes) -> str:
+def _entities_of_the_dtd(data: bytes, attempt: _Attempt) -> set[str]:
+    """The entities that the document uses, and leaves to its unopened DTD."""
+    names = {name for name in map(_undeclared, attempt.errors) if name}
+    if not attempt.asked or not (names or len(attempt.errors) >= _LOGGED_ERRORS):
+        return set()
+    # The log is too short to name them all. Without its zero bytes, UTF-16 reads as ASCII.
+    names.update(name.decode() for name in set(_REFERENCE.findall(data.replace(b"\0", b""))))
+    return names - _PREDEFINED - attempt.declared()
+
+
+def _undeclared(error: Any) -> str | None:
+    """The entity that an error misses, if a DTD might have declared it."""
+    named = error.type_name == "WAR_UNDECLARED_ENTITY" and re.search("'(.+)'", error.message)
+    return named[1] if named else None
+
+
+def _is_tolerated(error: Any) -> bool:
+    is_of_validity = error.domain_name == "VALID" or error.type_name.startswith("DTD_")
+    return is_of_validity or error.type_name in _TOLERATED
+
+
+def _refusal(error: Any, attempt: _Attempt, data: bytes) -> Exception:
     reason = str(error.message).strip()
+    if error.type_name == "ERR_NO_MEMORY":
+        return MemoryError()
+    if reason.startswith("Excessive depth in document"):
+        return UnusableError("oversized", TOO_DEEP, error.line)
+    if error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_ENTITY_LOOP"):
+        return UnusableError("oversized", "its entities expand past the limit", error.line)
+    has_dtd = attempt.root is not None and bool(attempt.root.getroottree().docinfo.system_url)
     if _FALSE_UTF16(data):
-        return "it declares UTF-16, but is saved in another encoding"
-    if external:
-        return f"{reason} (external entities are never opened)"
-    if error.type_name == "WAR_UNDECLARED_ENTITY":
-        return f"{reason} (a DTD is never opened)"
-    return reason
-
-
-def _check_entities(data: bytes) -> None:
-    """With its log full, libxml2 would drop an entity of the unopened DTD without a word."""
-    root = etree.fromstring(
-        data, etree.XMLParser(recover=True, huge_tree=True, resolve_entities=False)
-    )
-    dtd = root.getroottree().docinfo.internalDTD
-    declared = {entity.name for entity in dtd.iterentities()} if dtd else set()
-    for entity in cast(Iterable[etree._Entity], root.iter(etree.Entity)):
-        if entity.name not in declared:
-            reason = f"Entity '{entity.name}' not defined (a DTD is never opened)"
-            raise UnusableError("malformed", reason, entity.sourceline)
+        reason = "it declares UTF-16, but is saved in another encoding"
+    elif attempt.asked > has_dtd:
+        reason += " (external entities are never opened)"
+    return UnusableError("malformed", reason, error.line)
