@@ -146,7 +146,7 @@ def _parse(data: bytes, huge: bool, entities: Collection[str] = ()) -> _Attempt:
 
 def _entities_of_the_dtd(data: bytes, attempt: _Attempt) -> set[str]:
     """The entities that the document uses, and leaves to its unopened DTD."""
-    names = {name for name in map(_undeclared, attempt.errors) if name}
+    names = set(filter(None, map(_undeclared, attempt.errors)))
     if not attempt.asked or not (names or len(attempt.errors) >= _LOGGED_ERRORS):
         return set()
     # The log is too short to name them all. Without its zero bytes, UTF-16 reads as ASCII.
