@@ -1,33 +1,50 @@
-"""The task graph's table of contents. `doit list` describes each task."""
+"""The build graph: corpus -> dump -> pair facts -> rows -> classified.json -> commands.
 
-from pipeline.graph import CONFIG, Graph
+A stage is up to date when the content of all that it reads is unchanged, its own code included.
+That is asked of the cache, since `file_dep` would trust an unchanged mtime. A task of your own
+needs only `"file_dep": ["build/api/classified.json"]`.
+"""
 
-DOIT_CONFIG = CONFIG
-graph = Graph.beside(__file__)
+from typing import Any
 
-# corpus -> dump. Only `dump` asks for these two.
-task_roundtrip = graph.stage("roundtrip")
-task_judge = graph.stage("judge")
+from pipeline.cli import graph_of
 
-# dump -> pair facts -> rows -> classified.json. Each runs only when its inputs have changed.
-task_parse = graph.stage("parse")
-task_categorize = graph.stage("categorize")
-task_aggregate = graph.stage("aggregate")
+graph = graph_of(globals())
+DOIT_CONFIG = graph.config()
 
-# report and dump -> what survived. Only `explain` and `audit` ask for these two.
-task_survey = graph.stage("survey")
-task_census = graph.stage("census")
 
-# The commands. Each depends on the stages that its arguments need.
-task_dump = graph.command("dump")
-task_classify = graph.command("classify")
-task_summary = graph.command("summary")
-task_diff = graph.command("diff")
-task_plan = graph.command("plan")
-task_whatif = graph.command("whatif")
-task_explain = graph.command("explain")
-task_audit = graph.command("audit")
-task_fixtures = graph.command("fixtures")
-task_suite = graph.command("suite")
-task_compare = graph.command("compare")
-task_report = graph.command("report")
+def task_roundtrip() -> dict[str, Any]:
+    # Reads the corpus and runs the library, on each `dump`.
+    return {**graph.roundtrip(), "targets": [graph.stages.sources.settings.dump]}
+
+
+def task_parse() -> dict[str, Any]:
+    # Reads the dump's pairs and the rules' keys. Beside the ledger it writes one file a pair.
+    return {
+        **graph.stage(graph.stages.parse),
+        "task_dep": graph.if_dumping("roundtrip"),
+        "targets": [graph.stages.parse.ledger],  # build/roundtrip-cache/dump-*/ledger.json
+    }
+
+
+def task_categorize() -> dict[str, Any]:
+    # Reads the facts, the verdicts, the feature index, the sidecars and the rules.
+    return {
+        **graph.stage(graph.stages.categorize),
+        "task_dep": ["parse"],
+        "targets": [graph.stages.categorize.rows_file],  # build/roundtrip-cache/dump-*/rows.jsonl
+    }
+
+
+def task_aggregate() -> dict[str, Any]:
+    # Reads the rows.
+    return {
+        **graph.stage(graph.stages.aggregate),
+        "task_dep": ["categorize"],
+        "targets": [graph.stages.aggregate.report_file],  # build/api/classified.json
+    }
+
+
+# One task for each row of pipeline.cli.commands.COMMANDS: classify, summary, plan and the rest.
+# Each depends on `aggregate`, unless it reads a saved report or none.
+globals().update(graph.commands())

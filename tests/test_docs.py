@@ -10,8 +10,8 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-
 from pipeline.commands.usage import COMMANDS, parser_of
+
 from tests.projects import ENVIRONMENT, ROOT
 from tests.roundtrip.test_dump import corpus
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from pipeline.advice.hiding import hides_everything, sites_within
 from pipeline.classify.overview import ranked
-from pipeline.errors import TriageError, counted
+from pipeline.errors import counted
 from pipeline.inputs.reports import rules_of
 from pipeline.inputs.rules import Rules
 from pipeline.inputs.verdicts import ERROR_KINDS
@@ -51,11 +51,6 @@ _PASSED = _Causes(Counter(), {})
 def compare(old: Report, new: Report) -> Comparison:
     """Both reports are judged by the new rules, so that an edit to the rules changes nothing."""
     rules = rules_of(new)
-    if rules.sameness != rules_of(old).sameness:
-        raise TriageError(
-            "the two reports were made under different [sameness], so their causes cannot be "
-            "compared. Make the old one again under the new rules."
-        )
     before, after = _judged(old, rules), _judged(new, rules)
     assumed = []
     for name, report, own, other in (("old", old, before, after), ("new", new, after, before)):
@@ -169,3 +164,61 @@ def _verdict(before: _Causes, change: Change) -> str | None:
     if not change["remaining"]:
         return "fixed"
     return "better" if change["gone"] or change["fewer"] else None
+
+
+class Section(NamedTuple):
+    title: str
+    bad: bool
+    rows: list[
+        tuple[str, str, list[str]]
+    ]  # a file or a cause; a remark; and the causes it is about
+
+
+def headline(comparison: Comparison) -> str:
+    if not (comparison["changes"] or comparison["added"] or comparison["removed"]):
+        return "No change."
+    fixed, better, worse, regressed = map(
+        len,
+        (comparison["fixed"], comparison["better"], comparison["worse"], comparison["regressed"]),
+    )
+    return f"{fixed} fixed, {better} better, {worse} worse, {regressed} regressed."
+
+
+def sections(comparison: Comparison) -> list[Section]:
+    changes = comparison["changes"]
+
+    def bare(names: list[str]) -> list[tuple[str, str, list[str]]]:
+        return [(name, "", []) for name in names]
+
+    def hurt(files: list[str]) -> list[tuple[str, str, list[str]]]:
+        return [
+            (
+                file,
+                "new" if changes[file]["new"] else "more of",
+                changes[file]["new"] or changes[file]["more"],
+            )
+            for file in files
+        ]
+
+    better = sorted(comparison["better"], key=lambda file: len(changes[file]["remaining"]))
+    every = [
+        Section("Regressed files", True, hurt(comparison["regressed"])),
+        Section("Worse files", True, hurt(comparison["worse"])),
+        Section("New causes", True, bare(comparison["new_causes"])),
+        Section("Gone causes", False, bare(comparison["gone_causes"])),
+        Section("Fixed files", False, bare(comparison["fixed"])),
+        Section(
+            "Better files", False, [(file, "still", changes[file]["remaining"]) for file in better]
+        ),
+        Section(
+            "What still blocks the better files",
+            False,
+            [(each, counted(files, "file"), []) for each, files in comparison["blockers"]],
+        ),
+        Section("Uncovered causes, which were hidden before", False, bare(comparison["uncovered"])),
+        Section("Files that only the new run judged", False, bare(comparison["added"])),
+        Section(
+            "Files that left the corpus or are now skipped", False, bare(comparison["removed"])
+        ),
+    ]
+    return [section for section in every if section.rows]

@@ -8,12 +8,11 @@ from pathlib import PurePosixPath
 
 import orjson
 
-from pipeline.advice.compare import Comparison, is_regression
+from pipeline.advice.compare import Comparison, headline, is_regression, sections
 from pipeline.advice.plan import Plan, was_compared
 from pipeline.classify.overview import overview_of
 from pipeline.model.causes import place_of
 from pipeline.model.report import CATEGORIES, LabelledCause, Report
-from pipeline.present.compare import headline, sections
 
 
 def page(report: Report, plan: Plan, comparison: Comparison | None) -> bytes:

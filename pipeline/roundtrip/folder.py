@@ -13,7 +13,6 @@ from pipeline.files import cannot_write, write
 from pipeline.inputs.dump import UNFINISHED
 from pipeline.inputs.manifest import MANIFEST, read_manifest
 from pipeline.inputs.verdicts import VERDICTS_FILE
-from pipeline.model.facts import Sameness
 
 _OURS = re.compile(rf"{re.escape(MANIFEST)}|{re.escape(UNFINISHED)}|\.[0-9]+\.partial").fullmatch
 
@@ -33,7 +32,7 @@ class DumpFolder:
         self._begun = True
         self._old = self._own_files()
         write(self.path / UNFINISHED, b"")
-        self._list([*self._old, *names, VERDICTS_FILE], None)
+        self._list([*self._old, *names, VERDICTS_FILE])
         self.remove(self._old)
 
     def put(self, name: str, data: bytes) -> None:
@@ -50,16 +49,15 @@ class DumpFolder:
                 path = self.path / name
                 shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
 
-    def finish(self, verdicts: bytes | None, sameness: Sameness | None) -> None:
-        """`sameness` is what the verdicts were judged under, if they are ours."""
+    def finish(self, verdicts: bytes | None) -> None:
         if verdicts is not None:
             write(self.path / VERDICTS_FILE, verdicts)
         planned = set(read_manifest(self.path).files)
-        self._list(planned.intersection(os.listdir(self.path)), sameness)
+        self._list(planned.intersection(os.listdir(self.path)))
         self.remove([UNFINISHED])
 
-    def _list(self, names: Iterable[str], sameness: Sameness | None) -> None:
-        manifest = {"sameness": sameness and sameness._asdict(), "files": sorted(set(names))}
+    def _list(self, names: Iterable[str]) -> None:
+        manifest = {"files": sorted(set(names))}
         write(self.path / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
 
     def _own_files(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The cache: one folder a dump, of JSON files that carry their own checksum.
+"""The cache: folders of JSON files that carry their own checksum.
 
 An entry is written under another name and renamed, and one that is missing or damaged is a miss,
 so nothing here can be half true and all of it is disposable.
@@ -7,6 +7,7 @@ so nothing here can be half true and all of it is disposable.
 import fcntl
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,17 +18,19 @@ from typing import Any, BinaryIO
 
 import orjson
 
-from pipeline.files import cannot_write
+from pipeline.files import PARTIAL, cannot_write, write
 from pipeline.terminal import note
 
 KEPT_DUMPS = 8
-_LOCK = "lock"
-_PACKAGE = Path(__file__).parent.parent
+_DUMP_FOLDER = "dump-"
+_SOURCE_ROOT = Path(__file__).parent.parent.parent
+_IMPORT = re.compile(rb"from (pipeline[\w.]*) import (\([^)]*|.*)|import (pipeline\.[\w.]+)")
 _OPENING = b'{"checksum":"%s","value":'
 _OPENING_LENGTH = len(_OPENING % (32 * b"0"))
 
 
 def digest(*parts: bytes) -> str:
+    """A hash that differs whenever the parts do."""
     state = hashlib.sha256()
     for part in parts:
         state.update(b"%d:" % len(part))
@@ -36,12 +39,37 @@ def digest(*parts: bytes) -> str:
 
 
 @cache
-def code_digest(*patterns: str) -> bytes:
-    """Changes with the named sources of this package, and with lxml's version."""
-    sources = sorted(path for pattern in patterns for path in _PACKAGE.glob(pattern))
+def code_digest(module: str) -> bytes:
+    """Changes with a module, with all of this package that it imports, and with lxml's version.
+
+    The imports are read from the sources, so that asking loads none of them.
+    """
+    reached = [module]
+    for name in reached:
+        reached += [each for each in _imports(name) if each not in reached]
     lxml = find_spec("lxml")
-    sources += [Path(lxml.origin)] if lxml and lxml.origin else []
-    return digest(*[path.read_bytes() for path in sources]).encode()
+    version = Path(lxml.origin).read_bytes() if lxml and lxml.origin else b""
+    return digest(version, *map(_source, sorted(reached))).encode()
+
+
+@cache
+def _source(module: str) -> bytes:
+    """A module's or a package's source. Any other name has none."""
+    stem = f"{_SOURCE_ROOT}/{module.replace('.', '/')}"
+    for path in (f"{stem}.py", f"{stem}/__init__.py"):
+        with suppress(OSError), open(path, "rb") as stream:
+            return stream.read()
+    return b""
+
+
+@cache
+def _imports(module: str) -> frozenset[str]:
+    found = set()
+    for package, names, plain in _IMPORT.findall(_source(module)):
+        found.add((package or plain).decode())
+        if package.count(b".") < 2:  # only a package has modules among its names
+            found.update((package + b"." + name).decode() for name in re.findall(rb"\w+", names))
+    return frozenset(found - {"pipeline"})
 
 
 def stamp(status: os.stat_result) -> str:
@@ -50,6 +78,7 @@ def stamp(status: os.stat_result) -> str:
 
 
 def stamp_of(path: Path | str) -> str | None:
+    """A file's stamp, or None if it is not there."""
     try:
         return stamp(os.stat(path))
     except OSError:
@@ -57,22 +86,13 @@ def stamp_of(path: Path | str) -> str | None:
 
 
 class Cache:
-    """The entries of one dump. One run at a time has it open."""
+    """One folder of entries. The folder appears when the first is stored."""
 
-    def __init__(self, root: Path, dump: Path) -> None:
-        self.folder = root / digest(os.fsencode(dump))
-        self._lock = lock(self.folder / _LOCK, f"another run on {dump}")
-        os.utime(self.folder)
-        others = [path for path in root.iterdir() if path.is_dir() and path != self.folder]
-        for folder in sorted(others, key=_last_used, reverse=True)[KEPT_DUMPS - 1 :]:
-            with suppress(OSError), (folder / _LOCK).open("ab") as unless_in_use:
-                fcntl.lockf(unless_in_use, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                shutil.rmtree(folder)
-
-    def close(self) -> None:
-        self._lock.close()
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
 
     def path(self, name: str) -> str:
+        """Where an entry is, or would be."""
         return f"{self.folder}/{name}.json"
 
     def load(self, name: str) -> Any:
@@ -87,46 +107,51 @@ class Cache:
         return orjson.loads(value) if intact else None
 
     def store(self, name: str, value: object) -> None:
+        """Write an entry, whole or not at all."""
         data = orjson.dumps(value)
-        temporary = f"{self.folder}/{os.getpid()}.partial"
-        try:
-            with open(temporary, "wb") as stream:
-                stream.write(_OPENING % digest(data).encode() + data + b"}")
-            os.replace(temporary, self.path(name))
-        except OSError as error:
-            raise cannot_write(self.path(name), error) from None
+        write(self.path(name), _OPENING % digest(data).encode() + data + b"}")
 
-    def names(self, prefix: str) -> set[str]:
-        return {
-            name.removesuffix(".json")
-            for name in os.listdir(self.folder)
-            if name.startswith(prefix)
-        }
+    def names(self, prefix: str = "") -> set[str]:
+        """The entries whose names start so."""
+        try:
+            files = os.listdir(self.folder)
+        except OSError:
+            return set()
+        return {name[:-5] for name in files if name.startswith(prefix) and name.endswith(".json")}
 
     def discard(self, names: Iterable[str]) -> None:
-        """Remove these entries, and whatever a killed run was writing."""
-        for path in [*map(self.path, names), *map(str, self.folder.glob("*.partial"))]:
+        """Remove these entries."""
+        for name in names:
             with suppress(OSError):
-                os.unlink(path)
+                os.unlink(self.path(name))
 
 
-def _last_used(folder: Path) -> float:
+def cache_of(root: Path, dump: Path) -> Cache:
+    """The entries of one dump."""
+    return Cache(root / f"{_DUMP_FOLDER}{digest(os.fsencode(dump))}")
+
+
+def lock(root: Path, in_use: Cache) -> BinaryIO:
+    """Wait for any other run to finish its stages. Closing the result, or dying, lets the next in.
+
+    The holder also clears away what a killed run was writing, and the dumps unused for longest.
+    """
     try:
-        return folder.stat().st_mtime
-    except OSError:
-        return 0
-
-
-def lock(path: Path, waiting_for: str) -> BinaryIO:
-    """Wait for any other run that holds this file. Closing it, or dying, lets the next one in."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        stream = path.open("ab")
+        in_use.folder.mkdir(parents=True, exist_ok=True)
+        stream = (root / "lock").open("ab")
     except OSError as error:
-        raise cannot_write(path.parent, error) from None
+        raise cannot_write(root, error) from None
     try:
         fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
-        note(f"Waiting for {waiting_for}...")
+        note("Waiting for another run in this project...")
         fcntl.lockf(stream, fcntl.LOCK_EX)
+    with suppress(OSError):
+        os.utime(in_use.folder)
+        for name in os.listdir(in_use.folder):
+            if name.endswith(PARTIAL):
+                os.unlink(in_use.folder / name)
+        others = set(root.glob(f"{_DUMP_FOLDER}*")) - {in_use.folder}
+        for folder in sorted(others, key=os.path.getmtime, reverse=True)[KEPT_DUMPS - 1 :]:
+            shutil.rmtree(folder)
     return stream

@@ -14,22 +14,25 @@ from pipeline.tasks.parse import Parse
 from pipeline.tasks.sources import Sources
 from pipeline.terminal import warn
 
-_CODE = ("classify/*.py", "inputs/*.py", "model/*.py", "tasks/categorize.py")
-
 
 class Categorize:
-    def __init__(self, cache: Cache, sources: Sources, parse: Parse, force: bool) -> None:
+    """Stage 2: give domains, groups and categories to the facts, under the index and the rules."""
+
+    def __init__(self, cache: Cache, sources: Sources, parse: Parse) -> None:
         self._cache = cache
         self._sources = sources
         self._parse = parse
         self._warned = False
-        self._path = cache.folder / "rows.jsonl"
-        self._record: dict[str, Any] = {} if force else cache.load("categorized") or {}
+        self.rows_file = cache.folder / "rows.jsonl"
+
+    @cached_property
+    def _record(self) -> dict[str, Any]:
+        return {} if self._sources.settings.force else self._cache.load("categorized") or {}
 
     @cached_property
     def key(self) -> str:
         """A digest of all that the rows depend on."""
-        sources, names = self._sources, self._parse.entries
+        sources, names = self._sources, self._parse.store.digests
         listing = sources.listing
         entries = [
             (file, pair and names[pair], status, detail)
@@ -37,12 +40,14 @@ class Categorize:
         ]
         optional = [sources.index_bytes, *sources.sidecars]
         return digest(
-            code_digest(*_CODE),
+            code_digest(__name__),
+            self._parse.store.version.encode(),
             orjson.dumps(
                 [
                     entries,
                     listing.passed,
                     listing.skipped,
+                    listing.warnings,
                     sources.rules.written,
                     as_text(sources.settings.data),
                 ]
@@ -60,9 +65,9 @@ class Categorize:
 
     def up_to_date(self) -> bool:
         return (
-            self._parse.finished
+            self._parse.up_to_date()
             and self._record.get("key") == self.key
-            and self._record["stamp"] == stamp_of(self._path)
+            and self._record["stamp"] == stamp_of(self.rows_file)
         )
 
     def run(self) -> None:
@@ -74,12 +79,13 @@ class Categorize:
         index, rules, listing = sources.index, sources.rules, sources.listing
         cause_ids = set()
         without_sidecar = 0
-        with replacing(self._path) as stream:
+        with replacing(self.rows_file) as stream:
             for entry, data in zip(listing.entries, sources.sidecars, strict=True):
                 sidecar = None if data is None else parse_sidecar(data)
                 without_sidecar += sidecar is None
-                facts = self._parse.facts(entry.pair) if entry.pair else None
+                facts = self._parse.store.facts(entry.pair) if entry.pair else None
                 row = classify(entry, facts, index, rules, sidecar)
+                row["digest"] = entry.pair and self._parse.store.digests[entry.pair]
                 cause_ids.update([cause["id"] for cause in measured_causes(row)])
                 stream.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
 
@@ -95,10 +101,9 @@ class Categorize:
             )
         files = [entry.file for entry in listing.entries] + (listing.passed or [])
         warnings += unused_patterns(rules, cause_ids, files)
-        self._record = {"key": self.key, "stamp": stamp_of(self._path), "warnings": warnings}
+        self._record = {"key": self.key, "stamp": stamp_of(self.rows_file), "warnings": warnings}
         self._cache.store("categorized", self._record)
-        self.warn()
 
     def rows(self) -> Iterator[Row]:
-        with self._path.open("rb") as lines:
+        with self.rows_file.open("rb") as lines:
             yield from map(orjson.loads, lines)

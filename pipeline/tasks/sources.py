@@ -2,66 +2,68 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from pipeline.errors import TriageError
 from pipeline.files import read_bytes
 from pipeline.inputs.dump import (
-    ACTUAL,
-    EXPECTED,
-    STATUS,
     Listing,
     list_dump,
 )
-from pipeline.inputs.manifest import read_manifest, rejudged
 from pipeline.inputs.rules import RULES_FILE, Rules, parse_rules
 from pipeline.inputs.sidecars import INDEX_FILE, read_sidecars, sidecar_stems
 from pipeline.inputs.verdicts import VERDICTS_FILE, read_verdicts
-from pipeline.tasks.project import Settings
 
 if TYPE_CHECKING:
     from pipeline.inputs.index import Index
 
 
+class Settings(NamedTuple):
+    """All that was asked of one classification. The paths are absolute."""
+
+    dump: Path
+    data: Path
+    out: Path
+    verdicts: Path | None = None
+    rules: Path | None = None
+    force: bool = False
+    jobs: int | None = None
+
+
 class Sources:
+    """What the settings name. Nothing is read until it is asked for."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.index_path = settings.data / INDEX_FILE
-        self._rules_path = settings.rules or settings.data / RULES_FILE
+        self.rules_path = settings.rules or settings.data / RULES_FILE
         self._verdicts_path = settings.verdicts or settings.dump / VERDICTS_FILE
-        inputs = {
-            path.resolve() for path in (self.index_path, self._rules_path, self._verdicts_path)
-        }
-        if settings.out.resolve() in inputs or settings.out.name.endswith(
-            (EXPECTED, ACTUAL, STATUS)
-        ):
-            raise TriageError(
-                f"{settings.out}: the report would replace an input. Name another --out."
-            )
+        self.files = (self.index_path, self.rules_path, self._verdicts_path)
 
     @cached_property
     def listing(self) -> Listing:
+        """The dump's files, as far as the verdicts stand behind them."""
         named = self.settings.verdicts or _is_there(self._verdicts_path)
         verdicts = read_verdicts(self._verdicts_path) if named else None
-        listing = list_dump(self.settings.dump, verdicts, self._stems)
-        judged_under = read_manifest(self.settings.dump).sameness
-        return listing if judged_under in (None, self.rules.sameness) else rejudged(listing)
+        return list_dump(self.settings.dump, verdicts, self._stems)
 
     @cached_property
     def rules(self) -> Rules:
-        named = self.settings.rules or _is_there(self._rules_path)
+        """With no file, there are none."""
+        named = self.settings.rules or _is_there(self.rules_path)
         return parse_rules(
-            self._rules_path, read_bytes(self._rules_path, "the rules") if named else b""
+            self.rules_path, read_bytes(self.rules_path, "the rules") if named else b""
         )
 
     @cached_property
     def index_bytes(self) -> bytes | None:
+        """The feature index as it is on disk, or None without one."""
         return (
             read_bytes(self.index_path, "the feature index") if _is_there(self.index_path) else None
         )
 
     @cached_property
     def index(self) -> "Index":
+        """Without a file, it is empty."""
         from pipeline.inputs.index import parse_index  # brings lxml, which an idle run does without
 
         return {} if self.index_bytes is None else parse_index(self.index_path, self.index_bytes)

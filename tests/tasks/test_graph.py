@@ -3,6 +3,7 @@ import re
 
 from pipeline.commands.usage import COMMANDS
 from pipeline.graph import STAGES
+
 from tests.projects import DUMP, REPORT
 
 ALL = ["parse", "categorize", "aggregate"]

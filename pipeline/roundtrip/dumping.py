@@ -1,70 +1,55 @@
-"""Roundtrip: every document of a corpus through the library, into an unfinished dump."""
+"""Every document of a corpus through the library, into a dump."""
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from pipeline.errors import TriageError, counted
-from pipeline.inputs.corpus import documents_in, read_document, walk
+from pipeline.inputs.corpus import read_document
 from pipeline.inputs.dump import ACTUAL, EXPECTED, STATUS, Pair
 from pipeline.inputs.verdicts import (
     ERROR_KINDS,
     VERDICTS_FILE,
     Verdict,
     flatten,
+    format_verdicts,
     name_key,
     parse_verdicts,
 )
-from pipeline.model.causes import file_chosen
-from pipeline.model.facts import MAX_BYTES, Sameness
-from pipeline.roundtrip.choice import Library, record_library
+from pipeline.model.facts import MAX_BYTES
+from pipeline.roundtrip.choice import Library
 from pipeline.roundtrip.folder import DumpFolder
 from pipeline.roundtrip.harness import run_harness, scratch_folders
 from pipeline.roundtrip.runner import Outcome, refuse_cluster, runner_for
-from pipeline.tasks.run import Run
-from pipeline.terminal import note, progress, warn
+from pipeline.terminal import progress, warn
+
+_CAUSES_NAMED = 3
 
 
-class Roundtrip:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._arguments = run.arguments("dump")
-        self.folder = DumpFolder(run.settings.dump)
+class Dumping:
+    """One dump on its way."""
+
+    def __init__(self, folder: Path, jobs: int | None, scheduler: str | None) -> None:
+        self._jobs = jobs
+        self._scheduler = scheduler
+        self.folder = DumpFolder(folder)
         self.pairs: dict[str, Pair] = {}  # by file, still to be judged
         self.errors: list[Verdict] = []
-        self.by_harness = self._arguments.harness is not None
-        self.harness_output: bytes | None = None
 
-    def up_to_date(self) -> bool:
-        """The library changes between runs, and nothing shows that."""
-        return False
+    def judge(self, causes: Mapping[str, list[str]]) -> None:
+        """Given the cause ids of each of `pairs`, keep those that differ, and write verdicts."""
+        verdicts = list(self.errors)
+        for file, ids in causes.items():
+            more = [f"and {len(ids) - _CAUSES_NAMED} more"] if len(ids) > _CAUSES_NAMED else []
+            detail = " ".join(ids[:_CAUSES_NAMED] + more)
+            verdicts.append(Verdict("FAIL" if ids else "PASS", file, detail))
+            if not ids:
+                self.folder.remove(map(os.path.basename, self.pairs[file]))
+        verdicts.sort(key=lambda verdict: verdict.file)
+        self.folder.finish(format_verdicts(verdicts))
 
-    def run(self) -> None:
-        run, arguments = self._run, self._arguments
-        library = run.project.library(arguments)
-        assert library
-        library.target()
-        sameness = run.sources.rules.sameness
-        run.sources.index  # noqa: B018  (a broken one stops the run now, not after the library)
-        corpus = run.project.path(arguments.corpus)
-        if corpus.is_file():
-            corpus, files = corpus.parent, [corpus.name]
-        else:
-            files = list(walk(corpus, [run.settings.dump, run.project.build]))
-        documents = documents_in(corpus, files, arguments.include, arguments.exclude)
-        run.cache(run.settings.dump)
-        note(f"Round-tripping {counted(len(documents), 'file')}. {_ignoring(sameness)}")
-        if self.by_harness:
-            chosen = [
-                file for file in files if file_chosen(file, arguments.include, arguments.exclude)
-            ]
-            self._by_harness(library, corpus, chosen, documents)
-        else:
-            self._file_by_file(library, corpus, documents)
-        record_library(run.project.library_record, library)
-
-    def _file_by_file(self, library: Library, corpus: Path, files: list[str]) -> None:
+    def file_by_file(self, library: Library, corpus: Path, files: list[str]) -> None:
         def keep(outcome: Outcome) -> None:
             self.folder.begin(
                 flatten(file) + suffix for file in files for suffix in (EXPECTED, ACTUAL, STATUS)
@@ -83,7 +68,7 @@ class Roundtrip:
                     yield file, data
 
         with (
-            runner_for(library, self._arguments.jobs, self._arguments.scheduler) as runner,
+            runner_for(library, self._jobs, self._scheduler) as runner,
             progress(len(files), "Round-tripping", "files") as advance,
         ):
             for outcome in runner.run(documents()):
@@ -101,10 +86,10 @@ class Roundtrip:
         if outcome.status in ERROR_KINDS:
             self.folder.put(flat + STATUS, f"{outcome.status}\n".encode())
 
-    def _by_harness(
+    def by_harness(
         self, library: Library, corpus: Path, files: list[str], documents: list[str]
     ) -> None:
-        refuse_cluster(library, self._arguments.scheduler)
+        refuse_cluster(library, self._scheduler)
         with scratch_folders() as scratch:
             for file in files:
                 if (corpus / file).is_file():
@@ -129,11 +114,4 @@ class Roundtrip:
             self.folder.begin(names)
             for name in names:
                 self.folder.move_in(scratch.dump / name)
-        self.harness_output = output if verdicts else None
-
-
-def _ignoring(sameness: Sameness) -> str:
-    ignored = ["layout", "attribute order", "prefixes"]
-    ignored += [] if sameness.keep_comments else ["comments"]
-    ignored += [] if sameness.exact_numbers else ["number spelling"]
-    return f"Ignoring {', '.join(ignored)} (see [sameness])."
+        self.folder.finish(output if verdicts else None)

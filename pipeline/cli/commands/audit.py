@@ -1,11 +1,25 @@
-"""The screen of `audit`."""
+"""`audit`: where the feature index disagrees with the dump."""
 
 from collections.abc import Iterator
 
-from pipeline.evidence.audit import Audit
-from pipeline.terminal import Aside, Heading, clip
+from pipeline.cli import options
+from pipeline.cli.call import Call
+from pipeline.evidence.audit import Audit, audit
+from pipeline.tasks.evidence import census_of
+from pipeline.terminal import Aside, Heading, answer, clip, warn
 
+OPTIONS = (options.REPORT, options.JSON)
 _ROWS = 15
+
+
+def run(call: Call) -> None:
+    """Print the audit."""
+    reading = call.reading(call.arguments.report)
+    sources = reading.sources
+    if sources.index_bytes is None:
+        warn(f"there is no feature index ({sources.index_path}), so everything is unlisted")
+    result = audit(sources.index, census_of(reading, call.project.cache))
+    answer(result, audit_lines(result), call.arguments.json)
 
 
 def audit_lines(audit: Audit) -> Iterator[str]:

@@ -1,21 +1,44 @@
-"""The screens of `plan` and `whatif`."""
+"""`plan`: the fixes that turn the most files green."""
 
 from collections.abc import Iterator
 
-from pipeline.advice.plan import Plan, Step
-from pipeline.advice.whatif import WhatIf
+from pipeline.advice.plan import Plan, Step, plan
+from pipeline.cli import options
+from pipeline.cli.call import Call
+from pipeline.cli.options import DEFAULT_FIXES
+from pipeline.cli.project import Pasteable
 from pipeline.errors import counted
-from pipeline.present.summary import Command
-from pipeline.terminal import WIDTH, Aside, Good, Heading, clip, some
+from pipeline.terminal import (
+    Aside,
+    Good,
+    Heading,
+    answer,
+    clip,
+)
 
+OPTIONS = (
+    options.option(
+        "--fixes", "N", f"how many ({DEFAULT_FIXES})", type=options.count, default=DEFAULT_FIXES
+    ),
+    *options.CHOOSING_FILES,
+    options.REPORT,
+    options.JSON,
+)
 UPPER_BOUND = "an upper bound: what a restored subtree holds may bring new causes"
 _APART = 8
-_FILES = 30
-_BLOCKERS = 10
 _MARGIN = 23 * " "
 
 
-def plan_lines(plan: Plan, budget: int, command: Command) -> Iterator[str]:
+def run(call: Call) -> None:
+    """Print the plan."""
+    arguments = call.arguments
+    report = call.reading(arguments.report).report
+    result = plan(report, arguments.fixes, arguments.include, arguments.exclude)
+    command = call.project.command_on(arguments.report)
+    answer(result, plan_lines(result, arguments.fixes, command), arguments.json)
+
+
+def plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
     steps = plan["steps"]
     if not plan["failing"]:
         yield Good("Nothing is left to fix.")
@@ -68,29 +91,3 @@ def _step_lines(number: int, step: Step) -> Iterator[str]:
     if step["folder"]:
         where = step["files"][0] if len(step["files"]) == 1 else f"all in {step['folder']}/"
         yield Aside(clip(f"{_MARGIN}({where})"))
-
-
-def whatif_lines(result: WhatIf) -> Iterator[str]:
-    files, blocked = result["files"], result["blocked"]
-    yield f"If you fix {some(result['causes'], WIDTH - 12)}:"
-    yield from ("", Heading(f"{counted(len(files), 'file')} would turn green."))
-    if result["upper_bound"]:
-        yield Aside(f"That is {UPPER_BOUND}.")
-    yield from (Good(clip(f"  {file}")) for file in files[:_FILES])
-    if len(files) > _FILES:
-        yield Aside(f"  and {len(files) - _FILES} more; --json has them all")
-    if blocked:
-        yield from ("", Heading(f"{counted(len(blocked), 'file')} would still fail, blocked by:"))
-        yield Aside("   files  alone  cause")
-        for cause_id, count, alone in result["blockers"][:_BLOCKERS]:
-            yield clip(f"  {count:>6} {alone:>6}  {cause_id}")
-        yield from ("", "The nearest to green:")
-        for each in blocked[:5]:
-            file = clip(each["file"], WIDTH // 2)
-            yield f"  {file}: {some(each['causes'], WIDTH - len(file) - 4)}"
-    if result["unknown"]:
-        yield from (
-            "",
-            f"{counted(len(result['unknown']), 'file')} would be compared for the first time, "
-            "and may show new causes.",
-        )

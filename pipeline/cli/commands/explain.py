@@ -1,20 +1,62 @@
-"""The screens of `explain`."""
+"""`explain`: a file's causes, or a cause's examples and trigger."""
 
 from collections.abc import Iterator
 
+from pipeline.advice.selecting import subject_of
+from pipeline.cli import options
+from pipeline.cli.call import Call
+from pipeline.cli.examples import example_lines
+from pipeline.cli.project import Pasteable
 from pipeline.errors import counted
 from pipeline.evidence.explain import Explanation
 from pipeline.evidence.triggers import Trigger
 from pipeline.model.causes import place_of
 from pipeline.model.facts import from_first_difference
 from pipeline.model.report import CATEGORIES, CauseTotal, Row
-from pipeline.present.causes import example_lines
-from pipeline.present.summary import Command
-from pipeline.terminal import WIDTH, Aside, Heading, clip, pad, some
+from pipeline.tasks.evidence import explained
+from pipeline.terminal import (
+    WIDTH,
+    Aside,
+    Heading,
+    answer,
+    clip,
+    pad,
+    some,
+)
 
+OPTIONS = (
+    options.option(
+        "subject",
+        "FILE|CAUSE|GROUP",
+        "a file of the report, a cause, a pattern with *, or a group id",
+    ),
+    options.REPORT,
+    options.JSON,
+)
 _VALUES = 8
 _CAUSES = 40
 _VALUE_WIDTH = 42
+
+
+def run(call: Call) -> None:
+    """Explain what was typed."""
+    arguments = call.arguments
+    reading = call.reading(arguments.report)
+    report = reading.report
+    subject = subject_of(report, arguments.subject)
+    if not isinstance(subject, str) and len(subject) == 1:
+        result = explained(reading, subject[0], call.project.cache)
+        answer(result, cause_lines(result), arguments.json)
+    elif not isinstance(subject, str):
+        totals = [total for total in report["causes"] if total["id"] in subject]
+        lines = choice_lines(arguments.subject, totals, call.project.command_on(arguments.report))
+        answer({"causes": totals, "triggers": []}, lines, arguments.json)
+    elif row := next((row for row in report["files"] if row["file"] == subject), None):
+        answer({**row, "triggers": []}, file_lines(row), arguments.json)
+    else:
+        status = "PASS" if subject in (report["passed_files"] or ()) else "SKIP"
+        bare = {"file": subject, "status": status, "causes": [], "triggers": []}
+        answer(bare, [f"{subject}: {status}, by the verdicts. It has no cause."], arguments.json)
 
 
 def file_lines(row: Row) -> Iterator[str]:
@@ -32,7 +74,7 @@ def file_lines(row: Row) -> Iterator[str]:
             yield from example_lines(cause["example"])
 
 
-def choice_lines(typed: str, totals: list[CauseTotal], command: Command) -> Iterator[str]:
+def choice_lines(typed: str, totals: list[CauseTotal], command: Pasteable) -> Iterator[str]:
     yield Heading(f"{typed} matches several causes:")
     yield Aside("   files  cause")
     yield from (clip(f"  {total['files']:>6}  {total['id']}") for total in totals[:_CAUSES])

@@ -1,27 +1,17 @@
-"""Causes, each with its first occurrence side by side."""
+"""An example of a cause on the terminal, with its two sides next to each other."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
 
-from pipeline.errors import counted
-from pipeline.model.facts import Cause, Example
-from pipeline.terminal import Aside, Good, Heading, clip, pad, printable
+from pipeline.model.facts import Example
+from pipeline.terminal import Aside, clip, pad, printable
 
 _HALF = 46
 
 
-def diff_lines(causes: Sequence[Cause]) -> Iterator[str]:
-    if not causes:
-        yield Good("The documents are the same.")
-    for position, cause in enumerate(causes):
-        if position:
-            yield ""
-        yield Heading(f"{cause['id']}  ({counted(cause['count'], 'time')})")
-        yield from example_lines(cause["example"])
-
-
 def example_lines(example: Example) -> Iterator[str]:
+    """Where it is, and both fragments."""
     if example["path"] is None:  # not a difference, but the reason that none could be found
         if reason := example["expected"] or example["actual"]:
             yield f"  {'expected: ' if example['expected'] else ''}{reason}"

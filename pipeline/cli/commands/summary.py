@@ -1,22 +1,54 @@
-"""The summary of a classification."""
+"""`summary`: one screen that says what the library does to documents."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from pathlib import Path
 
-from pipeline.classify.overview import Overview
+from pipeline.classify.overview import Overview, overview_of
+from pipeline.cli import options
+from pipeline.cli.call import Call
+from pipeline.cli.project import Pasteable
 from pipeline.errors import counted
+from pipeline.files import as_text
 from pipeline.model.causes import place_of
 from pipeline.model.report import CATEGORIES
-from pipeline.terminal import WIDTH, Aside, Heading, clip
+from pipeline.terminal import WIDTH, Aside, Heading, clip, note, show, warn
 
-Command = Callable[..., str]  # words, to a command line to paste
-
+OPTIONS = (options.REPORT, options.VERBOSE)
 _LINES = 60
 _FEATURES = 15
 _CAUSES = 15
 _ERRORS = 5
 
 
-def summary_lines(overview: Overview, dump: str, output: str, command: Command) -> list[str]:
+def run(call: Call) -> None:
+    """Summarise the report that was named, or else the last run."""
+    if not (named := call.arguments.report):
+        return summarise_last_run(call)
+    reading = call.reading(named)
+    report, settings = reading.report, reading.sources.settings
+    overview = overview_of(report["files"], report["passed_files"], report["skipped_files"])
+    return _summarise(call, overview, settings.dump, settings.out, named)
+
+
+def summarise_last_run(call: Call) -> None:
+    """Print the summary of the stages that ran, unless a later command of the line will."""
+    if not call.summarised_later:
+        settings = call.stages.sources.settings
+        call.stages.categorize.warn()
+        _summarise(call, call.stages.aggregate.overview, settings.dump, settings.out, None)
+
+
+def _summarise(call: Call, overview: Overview, dump: Path, output: Path, named: str | None) -> None:
+    project, verbose = call.project, call.arguments.verbose
+    if unknown := overview["unknown_files"]:
+        remedy = ":" if verbose else "; their causes explain them (--verbose lists them)"
+        warn(f"no category fits {counted(len(unknown), 'unknown file')}{remedy}")
+        note(*[f"  {file}" for file in unknown if verbose])
+    shown = [as_text(project.short(path)) for path in (dump, output)]
+    show(summary_lines(overview, shown[0], shown[1], project.command_on(named)))
+
+
+def summary_lines(overview: Overview, dump: str, output: str, command: Pasteable) -> list[str]:
     top = [*_categories(overview, dump), *_blocking(overview)]
     causes = [each for each in overview["by_id"] if place_of(each[0]).compared]
     errors = list(_errors(overview))
@@ -79,7 +111,7 @@ def _errors(overview: Overview) -> Iterator[str]:
         yield clip(f"  {files:>6}  {cause_id}  ({first}{', ...' if files > 1 else ''})")
 
 
-def _next(causes: list[tuple[str, int, int, str]], command: Command) -> Iterator[str]:
+def _next(causes: list[tuple[str, int, int, str]], command: Pasteable) -> Iterator[str]:
     if not causes:
         yield "Nothing is left to fix."
         return

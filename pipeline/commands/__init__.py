@@ -1,1 +1,0 @@
-"""One module a command. Its `main` returns False when a gate trips."""

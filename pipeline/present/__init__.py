@@ -1,1 +1,0 @@
-"""Values to screens, pages and JUnit. Nothing here computes a result of its own."""
