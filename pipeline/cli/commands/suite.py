@@ -13,7 +13,6 @@ from pipeline.errors import TriageError, counted
 from pipeline.files import write
 from pipeline.fixtures.store import UNKNOWN, load_fixtures, pin
 from pipeline.fixtures.suite import Suite, run_suite
-from pipeline.model.facts import Sameness
 from pipeline.roundtrip.choice import NAME_A_LIBRARY
 from pipeline.roundtrip.runner import runner_for
 from pipeline.terminal import (
@@ -65,13 +64,12 @@ def run(call: Call) -> bool:
             f"running {counted(len(names), 'fixture')} with no known regression_group in the "
             f"group {UNKNOWN}: {some(names)}"
         )
-    sameness = Sameness()
     junit_file = arguments.junit and call.output(arguments.junit, JUNIT_FILE)
     with (
         runner_for(library, arguments.jobs, arguments.scheduler) as runner,
         progress(len(fixtures), "Running", "fixtures") as advance,
     ):
-        suite = run_suite(fixtures, runner, sameness, arguments.expect_known, advance)
+        suite = run_suite(fixtures, runner, arguments.expect_known, advance)
     for fixture, result in zip(fixtures, suite["fixtures"], strict=True):
         if arguments.pin and result["passed"] and fixture.state == "open":
             pin(fixture)
