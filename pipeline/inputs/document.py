@@ -105,7 +105,7 @@ class _Attempt(NamedTuple):
     def declared(self) -> set[str]:
         """The entities of the internal subset."""
         dtd = None if self.root is None else self.root.getroottree().docinfo.internalDTD
-        return {entity.name for entity in dtd.iterentities()} if dtd else set()
+        return {entity.name or "" for entity in dtd.iterentities()} if dtd else set()
 
 
 def _root_of(data: bytes) -> Element:
@@ -146,7 +146,7 @@ def _parse(data: bytes, huge: bool, entities: Collection[str] = ()) -> _Attempt:
 
 def _entities_of_the_dtd(data: bytes, attempt: _Attempt) -> set[str]:
     """The entities that the document uses, and leaves to its unopened DTD."""
-    names = set(filter(None, map(_undeclared, attempt.errors)))
+    names = set(map(_undeclared, attempt.errors)) - {""}
     if not attempt.asked or not (names or len(attempt.errors) >= _LOGGED_ERRORS):
         return set()
     # The log is too short to name them all. Without its zero bytes, UTF-16 reads as ASCII.
@@ -154,10 +154,10 @@ def _entities_of_the_dtd(data: bytes, attempt: _Attempt) -> set[str]:
     return names - _PREDEFINED - attempt.declared()
 
 
-def _undeclared(error: Any) -> str | None:
-    """The entity that an error misses, if a DTD might have declared it."""
+def _undeclared(error: Any) -> str:
+    """The entity that an error misses, if a DTD might have declared it. Else ""."""
     named = error.type_name == "WAR_UNDECLARED_ENTITY" and re.search("'(.+)'", error.message)
-    return named[1] if named else None
+    return named[1] if named else ""
 
 
 def _is_tolerated(error: Any) -> bool:
