@@ -8,9 +8,27 @@ from typing import NamedTuple
 
 from pipeline.errors import TriageError, counted
 from pipeline.files import as_text, decode
-from pipeline.inputs.verdicts import ERROR_KINDS, PIPELINE_ERROR, Verdict, Verdicts, name_key
+from pipeline.inputs.verdicts import (
+    ERROR_KINDS,
+    FAIL,
+    PASS,
+    PIPELINE_ERROR,
+    SKIP,
+    Verdict,
+    Verdicts,
+    name_key,
+)
 
 EXPECTED, ACTUAL, STATUS = ".expected.xml", ".actual.xml", ".status"
+EXPECTED_ZIP, ACTUAL_ZIP = ".expected.zip", ".actual.zip"
+# What follows a flat name, and the field of `Dumped` that such a file fills.
+SUFFIXES = {
+    EXPECTED: "expected",
+    ACTUAL: "actual",
+    EXPECTED_ZIP: "expected",
+    ACTUAL_ZIP: "actual",
+    STATUS: "status",
+}
 UNFINISHED = ".unfinished"  # there while `dump` writes the folder
 GET_A_DUMP = (
     "Make one with `dump CORPUS --command '...'`, or name your harness's folder: "
@@ -32,6 +50,20 @@ class Pair(NamedTuple):
     actual: str
 
 
+class Dumped(NamedTuple):
+    """The paths of what a dump holds of one document. What it lacks is ""."""
+
+    stem: str
+    expected: str = ""
+    actual: str = ""
+    status: str = ""
+
+    @property
+    def pair(self) -> Pair:
+        """Where the two documents are, or would be."""
+        return Pair(self.expected or self.stem + EXPECTED, self.actual or self.stem + ACTUAL)
+
+
 class Entry(NamedTuple):
     """A file that gets a row: a pair to compare, or else a pipeline error."""
 
@@ -42,6 +74,8 @@ class Entry(NamedTuple):
 
 
 class Listing(NamedTuple):
+    """A dump, as far as its verdicts stand behind it. Without them, two of the lists are None."""
+
     entries: list[Entry]  # by file
     passed: list[str] | None
     skipped: list[str] | None
@@ -50,32 +84,30 @@ class Listing(NamedTuple):
 
 def list_dump(folder: Path, verdicts: Verdicts | None, known_stems: Mapping[str, str]) -> Listing:
     """`known_stems` gives corpus paths, less their extension, by their name key."""
-    found = _suffixes_by_flat_name(folder)
-    if not found and verdicts is None:
-        raise TriageError(
-            f"{folder}: this dump holds no *{EXPECTED} file and no verdicts. {GET_A_DUMP}"
-        )
-    unseen = dict(verdicts.by_key) if verdicts else {}
+    found = dumped_in(folder)
+    if verdicts is None:
+        if not found:
+            raise TriageError(
+                f"{folder}: this dump holds no *{EXPECTED} file and no verdicts. {GET_A_DUMP}"
+            )
+        entries = [entry_of(_unflatten(flat, known_stems), each) for flat, each in found.items()]
+        return Listing(sorted(entries, key=_file), None, None, [])
+
+    unseen = dict(verdicts.by_key)
     leftovers: Counter[str] = Counter()
     entries = []
-    for flat, suffixes in found.items():
-        stem = f"{folder}/{flat}"
+    for flat, dumped in found.items():
         verdict = unseen.pop(name_key(flat), None)
-        file = as_text(verdict.file if verdict else _unflatten(flat, known_stems))
-        if verdicts is None:
-            entries.append(_by_files(file, stem, suffixes))
-            continue
-        entry, leftover = _by_verdict(file, stem, suffixes, verdict, verdicts.written_ns)
+        file = as_text(verdict.file) if verdict else _unflatten(flat, known_stems)
+        entry, leftover = _by_verdict(file, dumped, verdict, verdicts.written_ns)
         if leftover:
             leftovers[leftover] += 1
         if entry:
             entries.append(entry)
         elif verdict:
             unseen[name_key(flat)] = verdict
-    if verdicts is None:
-        return Listing(sorted(entries, key=_file), None, None, [])
 
-    others: dict[str, list[str]] = {"PASS": [], "SKIP": []}
+    others: dict[str, list[str]] = {PASS: [], SKIP: []}
     for verdict in unseen.values():
         if verdict.status in others:
             others[verdict.status].append(as_text(verdict.file))
@@ -91,16 +123,13 @@ def list_dump(folder: Path, verdicts: Verdicts | None, known_stems: Mapping[str,
         for case, text in _LEFTOVERS.items()
         if leftovers[case]
     ]
-    return Listing(
-        sorted(entries, key=_file), sorted(others["PASS"]), sorted(others["SKIP"]), warnings
-    )
+    return Listing(sorted(entries, key=_file), sorted(others[PASS]), sorted(others[SKIP]), warnings)
 
 
 def pairs_by_file(folder: Path, files: list[str]) -> dict[str, Pair]:
     """Where the documents of a report's rows are, for those that the dump has."""
-    stems = {name_key(flat): f"{folder}/{flat}" for flat in _suffixes_by_flat_name(folder)}
-    found = {file: stems.get(name_key(file)) for file in files}
-    return {file: Pair(stem + EXPECTED, stem + ACTUAL) for file, stem in found.items() if stem}
+    by_key = {name_key(flat): dumped for flat, dumped in dumped_in(folder).items()}
+    return {file: dumped.pair for file in files if (dumped := by_key.get(name_key(file)))}
 
 
 def expected_sizes(pairs: Mapping[str, Pair]) -> dict[str, int]:
@@ -112,11 +141,8 @@ def expected_sizes(pairs: Mapping[str, Pair]) -> dict[str, int]:
     }
 
 
-def _file(entry: Entry) -> str:
-    return entry.file
-
-
-def _suffixes_by_flat_name(folder: Path) -> dict[str, list[str]]:
+def dumped_in(folder: Path) -> dict[str, Dumped]:
+    """By flat name. Of a side that is there both as XML and as an archive, the newer counts."""
     try:
         names = sorted(os.listdir(folder))
     except OSError as error:
@@ -128,19 +154,39 @@ def _suffixes_by_flat_name(folder: Path) -> dict[str, list[str]]:
             f"{folder}: the `dump` that was writing here was interrupted, or is still running. "
             "Run it again, to the end."
         )
-    found: dict[str, list[str]] = {}
+    prefix = f"{folder}/"
+    found: dict[str, dict[str, str]] = {}
     for name in names:
-        for suffix in (EXPECTED, ACTUAL, STATUS):
+        for suffix, field in SUFFIXES.items():
             # macOS leaves a ._NAME beside each file that it copies to another system.
             if name.endswith(suffix) and not name.startswith("._"):
-                found.setdefault(name.removesuffix(suffix), []).append(suffix)
-    return found
+                paths, path = found.setdefault(name.removesuffix(suffix), {}), prefix + name
+                paths[field] = max(paths[field], path, key=_written_ns) if field in paths else path
+                break
+    return {flat: Dumped(prefix + flat, **paths) for flat, paths in found.items()}
+
+
+def entry_of(file: str, dumped: Dumped) -> Entry:
+    """What a document's files say where no verdict does. The newer of actual and status wins."""
+    if dumped.actual and (
+        not dumped.status or _written_ns(dumped.actual) >= _written_ns(dumped.status)
+    ):
+        return Entry(file, dumped.pair, None, "")
+    try:
+        kind = decode(Path(dumped.status).read_bytes()).strip().upper() if dumped.status else ""
+    except (OSError, UnicodeError):
+        kind = ""
+    return Entry(file, None, kind if kind in ERROR_KINDS else PIPELINE_ERROR, "")
+
+
+def _file(entry: Entry) -> str:
+    return entry.file
 
 
 def _unflatten(flat: str, known_stems: Mapping[str, str]) -> str:
     stem, extension = os.path.splitext(flat)
     known = known_stems.get(name_key(stem))
-    return known + extension if known else flat.replace("__", "/")
+    return as_text(known + extension if known else flat.replace("__", "/"))
 
 
 def _written_ns(path: str) -> int:
@@ -150,31 +196,19 @@ def _written_ns(path: str) -> int:
         return 0
 
 
-def _by_files(file: str, stem: str, suffixes: list[str]) -> Entry:
-    if ACTUAL in suffixes and (
-        STATUS not in suffixes or _written_ns(stem + ACTUAL) >= _written_ns(stem + STATUS)
-    ):
-        return Entry(file, Pair(stem + EXPECTED, stem + ACTUAL), None, "")
-    try:
-        kind = decode(Path(stem + STATUS).read_bytes()).strip().upper()
-    except (OSError, UnicodeError):
-        kind = ""
-    return Entry(file, None, kind if kind in ERROR_KINDS else PIPELINE_ERROR, "")
-
-
 def _by_verdict(
-    file: str, stem: str, suffixes: list[str], verdict: Verdict | None, verdicts_ns: int
+    file: str, dumped: Dumped, verdict: Verdict | None, verdicts_ns: int
 ) -> tuple[Entry | None, str | None]:
     """A file's entry, if it has one, and which kind of leftover it shows, if any."""
-    if verdict is None or verdict.status in ("PASS", "SKIP"):
-        if any(_written_ns(stem + suffix) > verdicts_ns for suffix in suffixes):
-            return _by_files(file, stem, suffixes), "newer"
+    if verdict is None or verdict.status in (PASS, SKIP):
+        if max(map(_written_ns, (dumped.expected, dumped.actual, dumped.status))) > verdicts_ns:
+            return entry_of(file, dumped), "newer"
         return None, "passing" if verdict else "unmentioned"
-    if ACTUAL not in suffixes:
+    if not dumped.actual:
         return _pipeline_error(file, verdict), None
-    if verdict.status == "FAIL":
-        return Entry(file, Pair(stem + EXPECTED, stem + ACTUAL), "FAIL", verdict.detail), None
-    if _written_ns(stem + ACTUAL) > verdicts_ns and (entry := _by_files(file, stem, suffixes)).pair:
+    if verdict.status == FAIL:
+        return Entry(file, dumped.pair, FAIL, verdict.detail), None
+    if _written_ns(dumped.actual) > verdicts_ns and (entry := entry_of(file, dumped)).pair:
         return entry, "newer"
     return _pipeline_error(file, verdict), "old actual"
 

@@ -1,6 +1,8 @@
-"""What `dump` notes in a dump of its own making."""
+"""What `dump` notes in a dump of its own making, and the way from a dump back to its corpus."""
 
 import json
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,12 +10,30 @@ MANIFEST = ".written.json"  # there if `dump` wrote it
 
 
 class Manifest(NamedTuple):
-    files: list[str]
+    """A dump's own account of itself."""
+
+    files: list[str]  # that `dump` wrote there, and may remove
+    corpus: str | None = None  # from the dump, so that a project can be moved or committed
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """One that is absent or damaged claims nothing."""
     try:
         written = json.loads((folder / MANIFEST).read_bytes())
-        return Manifest([*map(str, written["files"])])
+        files, corpus = [*map(str, written["files"])], written.get("corpus")
+        return Manifest(files, corpus if isinstance(corpus, str) else None)
     except (OSError, ValueError, KeyError, TypeError):
         return Manifest([])
+
+
+def find_originals(dump: Path, data: Path, files: Iterable[str]) -> dict[str, Path]:
+    """Where the corpus has these files, for `corpus.read_document`. Empty if it is not at hand.
+
+    The corpus is the one that `dump` recorded, or else the data folder.
+    """
+    inside = [file for file in files if not file.startswith("/") and ".." not in file.split("/")]
+    recorded = read_manifest(dump).corpus
+    for corpus in ([dump / recorded] if recorded else []) + [data]:
+        if found := {file: corpus / file for file in inside if os.path.isfile(corpus / file)}:
+            return found
+    return {}

@@ -9,6 +9,7 @@ from pipeline.errors import TriageError
 from pipeline.files import as_text, decode, read_bytes
 
 VERDICTS_FILE = "verdicts.tsv"
+PASS, SKIP, FAIL = "PASS", "SKIP", "FAIL"
 ERROR_KINDS = ("LOADFAIL", "GETDATAFAIL", "CREATEFAIL")
 PIPELINE_ERROR = "PIPELINE_ERROR"
 

@@ -30,10 +30,10 @@ _CAUSES_NAMED = 3
 class Dumping:
     """One dump on its way."""
 
-    def __init__(self, folder: Path, jobs: int | None, scheduler: str | None) -> None:
+    def __init__(self, folder: Path, corpus: Path, jobs: int | None, scheduler: str | None) -> None:
         self._jobs = jobs
         self._scheduler = scheduler
-        self.folder = DumpFolder(folder)
+        self.folder = DumpFolder(folder, corpus)
         self.pairs: dict[str, Pair] = {}  # by file, still to be judged
         self.errors: list[Verdict] = []
 

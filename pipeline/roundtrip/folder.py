@@ -20,8 +20,9 @@ _OURS = re.compile(rf"{re.escape(MANIFEST)}|{re.escape(UNFINISHED)}|\.[0-9]+\.pa
 class DumpFolder:
     """The manifest names a file before it is written, so a killed run still knows its own."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, corpus: Path) -> None:
         self.path = path
+        self._corpus = os.path.relpath(corpus.resolve(), path.resolve())
         self._begun = False
         self._old = self._own_files()
 
@@ -57,7 +58,7 @@ class DumpFolder:
         self.remove([UNFINISHED])
 
     def _list(self, names: Iterable[str]) -> None:
-        manifest = {"files": sorted(set(names))}
+        manifest = {"corpus": self._corpus, "files": sorted(set(names))}
         write(self.path / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
 
     def _own_files(self) -> list[str]:

@@ -34,12 +34,12 @@ def round_trip(call: Call) -> None:
     library.target()
     store = call.stages.parse.store
     sources.index  # noqa: B018  (a broken one stops the run now, not after the library)
-    dumping = Dumping(sources.settings.dump, arguments.jobs, arguments.scheduler)
     corpus = project.path(arguments.corpus)
     if corpus.is_file():
         corpus, files = corpus.parent, [corpus.name]
     else:
         files = list(walk(corpus, [sources.settings.dump, project.build]))
+    dumping = Dumping(sources.settings.dump, corpus, arguments.jobs, arguments.scheduler)
     documents = documents_in(corpus, files, arguments.include, arguments.exclude)
     note(f"Round-tripping {counted(len(documents), 'file')}.")
     if library.kind == "harness":
