@@ -12,16 +12,18 @@ from pipeline.model.manners import XML_BLANKS
 _BLANK = f"[{XML_BLANKS}]"
 _NUMBER = r"[+-]?+(?:[0-9]++(?:\.[0-9]*+)?+|\.[0-9]++)(?:[eE][+-]?+0*[0-9]{1,15}+)?+"
 _UNIT = r"(?:(?<=[0-9]) )?(?:[^\W\d_]|[%°])(?:[^\W\d_]|[%°/]){0,9}+"
-_NO_NUMBER = r"(?i:[+-]?inf|nan)"
+_NO_NUMBER = r"(?i:[+-]?inf|nan)(?![^ \t\r\n,;])"
 # A number with its unit and what parts it from the next, or else all that is left of the text.
 _find_items = re.compile(
-    rf"(?:({_NO_NUMBER}|{_NUMBER})((?! ?{_NO_NUMBER}\b){_UNIT})?"
+    rf"(?:({_NO_NUMBER}|{_NUMBER})((?! ?{_NO_NUMBER}){_UNIT})?"
     rf"(?:{_BLANK}*+([,;]){_BLANK}*+|{_BLANK}++|\Z))|.+",
     re.DOTALL,
 ).findall
 is_number = re.compile(_NUMBER).fullmatch
 # The usual number, which a double holds well enough to judge. Its group is the fraction.
-_usual = re.compile(r"-?+(?:0|[1-9][0-9]{0,14}+)(\.[0-9]{1,24}+|)").fullmatch
+_USUAL = r"-?+(?:0|[1-9][0-9]{0,14}+)(\.[0-9]{1,24}+|)"
+_usual = re.compile(_USUAL).fullmatch
+_fits_a_double = re.compile(rf"{_USUAL}(?:[eE][+-]?+[0-9]{{1,2}}+)?+").fullmatch
 _HALF_OF_LAST_PLACE = [0.5] + [0.5 / 10**places for places in range(25)]  # by that group's length
 _leading_zeros = re.compile(r"[+-]?(0*)(?=[0-9])|").match
 WIDE = decimal.Context(40, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[])
@@ -37,7 +39,7 @@ def share(old: str, new: str) -> float | None:
 
     None unless the numbers are all that changed: a lost unit, `+` or leading zero is no small one.
     """
-    if _usual(old) and _usual(new):
+    if _fits_a_double(old) and _fits_a_double(new):
         one, other = float(old), float(new)
         gap = abs(one - other)
         if gap:
@@ -54,7 +56,7 @@ def share(old: str, new: str) -> float | None:
     for (before, _, _), (after, _, _) in zip(olds, news, strict=True):
         if before == after:
             continue
-        if _usual(before) and _usual(after):
+        if _fits_a_double(before) and _fits_a_double(after):
             greatest = max(greatest, share(before, after) or 0.0)
         elif is_number(before) and is_number(after) and not _manner_of_marks(before, after):
             greatest = max(greatest, _exact_share(before, after))
@@ -100,9 +102,13 @@ def change_of_usual_number(old: str, new: str) -> tuple[Kind, str] | None:
         is_sure = (len(old) < 16 and len(new) < 16) or (before[1] and after[1])
         return _SAME_NUMBER if is_sure else None
     places = len(after[1])
-    if places < len(before[1]) and gap < _HALF_OF_LAST_PLACE[places]:
+    half = _HALF_OF_LAST_PLACE[places]
+    if old.startswith(new):
+        return _ROUNDED if places else None
+    if places < len(before[1]) and gap < half * 1.000001:  # a tie may fall on either side
         return _ROUNDED
-    return None
+    # Too far apart to be a rounding to any place, or to single precision.
+    return _OTHER if gap > 1 + abs(float(old)) * 1e-6 else None
 
 
 def _of_numbers(old: str, new: str) -> tuple[Kind, str]:
@@ -147,7 +153,7 @@ def is_rounded(old: Decimal, new: Decimal) -> bool:
     old_place, place = int(before.exponent), int(after.exponent)
     if place == -1 and after.digits[-1] == 0 and old_place < -1:
         place = 0  # a whole number, as a float prints
-    if place > old_place:
+    if place > old_place and (new or place <= 0):
         step = Decimal((0, (1,), place))
         gap = WIDE.subtract(old, new).copy_abs()
         is_cut = new.copy_abs() < old.copy_abs() and (not new or before.sign == after.sign)

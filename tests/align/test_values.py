@@ -106,7 +106,12 @@ DAMAGED = {
     m.NORMALISED: [("e\u0301", "é"), ("a\xa0b", "a b")],
     m.WORDS_JOINED: [("a b", "ab"), ("ab", "a\nb"), ("1 2", "12"), ("18 pt", "18pt")],
     m.NUMBERS_IN_TEXT: [("scale(2, 1.50)", "scale(2.0, 1.5)")],
-    m.CUT_SHORT: [("A long title", "A long t"), ("A long title", "A lo..."), (NOON, NOON[:10])],
+    m.CUT_SHORT: [
+        ("A long title", "A long t"),
+        ("A long title", "A lo..."),
+        (NOON, NOON[:10]),
+        ("9780306406157", "9780306406"),
+    ],
     "": [
         ("1", "10080"),
         ("12", "1"),
@@ -118,6 +123,8 @@ DAMAGED = {
         ("12345678901234567890", "12345678901234567891"),
         ("1e400", "2e400"),
         ("1e-400", "2e-400"),
+        ("5", "0e9"),
+        ("info , 1", "info, 2"),
         ("1_000", "1000"),
         ("\u0661", "1"),
         ("18pt", "18px"),
