@@ -1,21 +1,33 @@
 """One file's row: its causes by domain, and its categories."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from pipeline.classify.domains import domain_of
 from pipeline.inputs.dump import Entry
 from pipeline.inputs.index import Index
 from pipeline.inputs.rules import Rules
 from pipeline.inputs.verdicts import ERROR_KINDS
-from pipeline.model.causes import HARNESS_ONLY, crash_id, group_of
+from pipeline.model.causes import HARNESS_ONLY, crash_id, group_of, place_of
 from pipeline.model.facts import Finding, PairFacts, lone_cause, merged
 from pipeline.model.kinds import HARMS
-from pipeline.model.report import LabelledCause, Row
+from pipeline.model.report import LabelledCause, Row, Way
 
 _CATEGORY_DOMAINS = {"C": "reorder", "D": "enum-bug", "E": "missing-attribute"}
 _KNOWN_GAPS = {"unsupported-drop", *_CATEGORY_DOMAINS.values()}
 
+_MOST_VALUES = 8
+
 _Features = dict[str, set[str]]  # by domain
+_Groups = dict[tuple[str, str], list[Finding]]  # by cause id and domain
+
+
+class Judged(NamedTuple):
+    """A pair's causes, one for each id and domain."""
+
+    causes: list[LabelledCause]
+    accepted: list[LabelledCause]
+    features: _Features  # of the index, behind each domain of `causes`
 
 
 def classify(
@@ -23,13 +35,8 @@ def classify(
 ) -> Row:
     """`facts` is None for a pipeline error."""
     crashed = facts is None
+    causes, accepted, features = judged(entry, facts, index, rules)
     facts = findings_of(entry, facts)
-    ids = {finding["id"] for finding in facts["findings"] if rules.accept}
-    accepted_ids = {each for each in ids if rules.accepts(each, entry.file)}
-    accepted, _ = label([each for each in facts["findings"] if each["id"] in accepted_ids], index)
-    causes, features = label(
-        [each for each in facts["findings"] if each["id"] not in accepted_ids], index
-    )
     primary, secondary, blocking = (
         ("F", [], []) if crashed else _categories(causes, features, index)
     )
@@ -73,30 +80,74 @@ def findings_of(entry: Entry, facts: PairFacts | None) -> PairFacts:
     return facts
 
 
-def label(findings: list[Finding], index: Index) -> tuple[list[LabelledCause], _Features]:
-    """One cause for each id and domain, and the index's features behind each domain."""
-    groups: dict[tuple[str, str], list[Finding]] = {}
+def judged(entry: Entry, facts: PairFacts | None, index: Index, rules: Rules) -> Judged:
+    """A pair's causes under the rules. An occurrence that they cannot decide is not accepted."""
+    facts = findings_of(entry, facts)
+    failing: _Groups = {}
+    accepted: _Groups = {}
     features: _Features = {}
-    for finding in findings:
+    for finding in facts["findings"]:
+        cause_id = finding["id"]
         domain, owners = domain_of(finding, index)
-        groups.setdefault((finding["id"], domain), []).append(finding)
-        features.setdefault(domain, set()).update(owners)
+        if rules.accept and rules.accepts(cause_id, entry.file, finding):
+            accepted.setdefault((cause_id, domain), []).append(finding)
+        else:
+            failing.setdefault((cause_id, domain), []).append(finding)
+            features.setdefault(domain, set()).update(owners)
+    return Judged(_labelled(failing, facts), _labelled(accepted, facts), features)
+
+
+def label(findings: list[Finding], index: Index) -> tuple[list[LabelledCause], _Features]:
+    """Goes when fixtures call `judged`."""
+    facts = lone_cause(HARNESS_ONLY)
+    facts["findings"] = findings
+    causes, _, features = judged(Entry("", None, None, ""), facts, index, Rules())
+    return causes, features
+
+
+def _labelled(groups: _Groups, facts: PairFacts) -> list[LabelledCause]:
     causes = []
-    for cause_id, domain in sorted(groups):
-        cause = merged(groups[cause_id, domain])
+    for (cause_id, domain), findings in sorted(groups.items()):
+        cause, ways = merged(findings), _ways(findings)
         causes.append(
             LabelledCause(
                 id=cause_id,
                 domain=domain,
                 group=group_of(domain, cause_id),
-                harm=min((each["harm"] for each in groups[cause_id, domain]), key=HARMS.index),
-                routes={},
+                harm=min([way["harm"] for way in ways], key=HARMS.index),
                 count=cause["count"],
                 elements=cause["elements"],
                 example=cause["example"],
+                ways=ways,
+                routes=facts["routes"].get(cause_id, {}),
             )
         )
-    return causes, features
+    return causes
+
+
+def _ways(findings: list[Finding]) -> list[Way]:
+    """The findings of a cause in brief: only the first few values are told apart."""
+    ways: dict[object, Way] = {}
+    for finding in findings:
+        values, shares, holds = finding["values"], finding["shares"], finding["holds"]
+        key = finding["harm"], finding["manner"], *holds
+        if len(ways) >= _MOST_VALUES and not holds and (key, values and tuple(values)) not in ways:
+            values = None
+        way = ways.get(place := (key, values and tuple(values)))
+        if way is None:
+            ways[place] = Way(
+                count=finding["count"],
+                harm=finding["harm"],
+                manner=finding["manner"],
+                values=values,
+                shares=shares,
+                holds=holds,
+            )
+        else:
+            way["count"] += finding["count"]
+            known = way["shares"]
+            way["shares"] = known and shares and (min(known[0], shares[0]), max(known[1], shares[1]))
+    return list(ways.values())
 
 
 def _categories(
@@ -107,7 +158,7 @@ def _categories(
         return "A", [], []
     balance: Counter[str] = Counter()
     for cause in causes:
-        sign = 1 if cause["id"].startswith("drop:") else -1
+        sign = -place_of(cause["id"]).kind.balance
         for tag, count in cause["elements"].items():
             balance[tag] += sign * count
     missing = sorted(+balance)

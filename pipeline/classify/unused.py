@@ -3,29 +3,35 @@
 from collections.abc import Collection, Iterator
 
 from pipeline.errors import did_you_mean
-from pipeline.inputs.rules import Rules
-from pipeline.model.causes import file_matches, selects
+from pipeline.inputs.rules import Accept, FileRule, Rule, Rules
+from pipeline.model.causes import file_matches, place_of, selects
+from pipeline.model.kinds import CRASH
 
 
 def unused_patterns(
     rules: Rules, cause_ids: Collection[str], files: Collection[str]
 ) -> Iterator[str]:
-    for kind, section in (
-        ("accept", rules.accept),
-        ("wontfix", rules.wontfix),
-        ("merge", rules.merge),
-    ):
-        for rule in section:
+    """A warning for each."""
+    sections: dict[str, tuple[Rule, ...]] = {
+        "accept": rules.accept[: len(rules.written.get("accept", ()))],
+        "wontfix": rules.wontfix,
+        "merge": rules.merge,
+    }
+    for section, own in sections.items():
+        for rule in own:
             for pattern in rule.causes:
-                matched = [each for each in cause_ids if selects(pattern, each)]
-                if not matched:
-                    remedy = did_you_mean(pattern, cause_ids, "Remove it if it is fixed.")
-                    yield f"the {kind} pattern '{pattern}' matches no cause. {remedy}"
-                elif kind == "accept" and all(each.startswith("crash:") for each in matched):
-                    yield (
-                        f"the accept pattern '{pattern}' matches only crashes, "
-                        "which leave nothing to accept"
-                    )
-            for pattern in rule.files or ():
-                if not any(file_matches([pattern], file) for file in files):
-                    yield f"the {kind} pattern '{pattern}' matches no file"
+                if problem := _problem(pattern, type(rule), cause_ids):
+                    yield f"the {section} pattern '{pattern}' {problem}"
+            for glob in (isinstance(rule, FileRule) and rule.files) or ():
+                if not any(file_matches([glob], file) for file in files):
+                    yield f"the {section} pattern '{glob}' matches no file"
+
+
+def _problem(pattern: str, shape: type[Rule], cause_ids: Collection[str]) -> str | None:
+    if pattern in cause_ids and place_of(pattern).kind is not CRASH:
+        return None
+    if any(map(shape((pattern,)).covers, cause_ids)):
+        return None
+    if shape is Accept and any(selects(pattern, each) for each in cause_ids):
+        return "matches only crashes, which leave nothing to accept"
+    return f"matches no cause. {did_you_mean(pattern, cause_ids, 'Remove it if it is fixed.')}"

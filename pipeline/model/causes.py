@@ -31,6 +31,7 @@ _PATH_OR_DIGITS = re.compile(
     r"""(?:\b[A-Za-z]:)?[^\s'"`()\[\]<>,:=]*(?<!<)[/\\][^\s'"`()\[\]<>,:]+|[0-9]+"""
 )
 _MESSAGE_LENGTH = 80
+_KEY = re.compile(r"\[[^\]]*\]")
 _PLACE = re.compile(r"[^/@*]*/[^/@*]+(@[^/@*]+)?")
 
 
@@ -54,6 +55,13 @@ class Place(NamedTuple):
     @property
     def adds_subtree(self) -> bool:
         return self.kind is ADD and not self.attribute
+
+    @property
+    def words(self) -> str:
+        """The place as a sentence names it: `<stem> in <note>`, or `@x of <stem>`."""
+        if self.attribute:
+            return f"@{self.attribute} of <{self.tag}>"
+        return f"<{self.tag}> in <{self.parent}>" if self.parent else f"<{self.tag}>"
 
     @property
     def site(self) -> str:
@@ -110,11 +118,41 @@ def _starred(pattern: str) -> Callable[[str], object]:
     return re.compile(translate(re.sub(r"[\[?]", r"[\g<0>]", pattern))).match
 
 
+@cache
+def spellings(cause_id: str) -> frozenset[str]:
+    """The id, and the id less either key or both: a plain name stands for all its keys."""
+    if "[" not in cause_id or not place_of(cause_id).compared:
+        return frozenset([cause_id])
+    parent, _, tag = cause_id.partition("/")
+    return frozenset(
+        f"{above}/{below}" for above in (parent, unkeyed(parent)) for below in (tag, unkeyed(tag))
+    )
+
+
+def unkeyed(text: str) -> str:
+    """A name or a cause id without its keys."""
+    return _KEY.sub("", text)
+
+
+@cache
+def selector_of(selectors: tuple[str, ...]) -> Callable[[str], bool]:
+    """The test of whether any of some cause ids, patterns with `*` or group ids names a cause."""
+    hashes = {group[1] for each in selectors if (group := _GROUP.fullmatch(each))}
+    exact = set(selectors)
+    patterns = [_starred(each) for each in selectors if "*" in each]
+
+    def names(cause_id: str) -> bool:
+        forms = spellings(cause_id)
+        if not exact.isdisjoint(forms) or (hashes and signature_hash(cause_id) in hashes):
+            return True
+        return bool(patterns) and any(fits(form) for fits in patterns for form in forms)
+
+    return names
+
+
 def selects(selector: str, cause_id: str) -> bool:
     """Whether a cause id, a pattern with `*` or a group id names this cause."""
-    if group := _GROUP.fullmatch(selector):
-        return group[1] == signature_hash(cause_id)
-    return bool(_starred(selector)(cause_id))
+    return selector_of((selector,))(cause_id)
 
 
 @cache

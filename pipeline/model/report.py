@@ -4,8 +4,9 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict
 
+from pipeline.model.causes import place_of
 from pipeline.model.facts import Cause
-from pipeline.model.kinds import Harm
+from pipeline.model.kinds import HARMS, Harm
 
 FORMAT = 2
 CATEGORIES = {
@@ -19,11 +20,26 @@ CATEGORIES = {
 }
 
 
+class Way(TypedDict):
+    """Occurrences of a cause that went alike. The fields mean what they do in a Finding."""
+
+    count: int
+    harm: Harm
+    manner: str
+    values: tuple[str | None, str | None] | None
+    shares: tuple[float, float] | None
+    holds: list[str]
+
+
 class LabelledCause(Cause):
+    """The occurrences of one cause in one file and domain, all accepted or all not."""
+
     domain: str
     group: str
-    harm: Harm
-    routes: dict[str, int]  # as in PairFacts; none in a report that was stored as format 1
+    harm: Harm  # the worst of its ways
+    ways: list[Way]  # their counts add up to the cause's
+    # As in PairFacts, so of the whole id in this file. None in a report stored as format 1.
+    routes: dict[str, int]
 
 
 class Row(TypedDict):
@@ -108,6 +124,40 @@ def measured_causes(row: Row) -> list[LabelledCause]:
 def cause_ids(row: Row) -> list[str]:
     """A row's causes by id alone, which is how rules, plans and comparisons count them."""
     return list(dict.fromkeys([cause["id"] for cause in row["causes"]]))
+
+
+def with_lone_bugs(report: Report) -> Report:
+    """Fill in what a report of format 1 lacks about harm and bugs: each cause is its own bug."""
+    bugs: dict[str, Bug] = {}
+    for row in report["files"]:
+        for cause in measured_causes(row):
+            harm = cause["harm"] = place_of(cause["id"]).kind.harm
+            way = Way(count=cause["count"], harm=harm, manner="", values=None, shares=None, holds=[])
+            cause["ways"], cause["routes"] = [way], {}
+        names = row["bugs"] = cause_ids(row)
+        for name in names:
+            place = place_of(name)
+            title = f"{place.words} {place.kind.phrase}" if place.compared else name
+            bug = bugs.setdefault(
+                name,
+                Bug(
+                    name=name,
+                    title=title,
+                    harm=place.kind.harm,
+                    causes=[name],
+                    files=0,
+                    count=0,
+                    sole_bug_files=0,
+                ),
+            )
+            bug["files"] += 1
+            bug["sole_bug_files"] += len(names) == 1
+        for cause in row["causes"]:
+            bugs[cause["id"]]["count"] += cause["count"]
+    report["bugs"] = sorted(
+        bugs.values(), key=lambda bug: (HARMS.index(bug["harm"]), -bug["files"], bug["name"])
+    )
+    return report
 
 
 def folder_of(file: str) -> str:
