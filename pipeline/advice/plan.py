@@ -61,7 +61,11 @@ def plan(
         ids = cause_ids(row)
         if not was_compared(row):
             apart.setdefault(ids[0], []).append(row["file"])
-        elif not any(rule.covers(each) and rule.holds_in(row["file"]) for rule in rules.wontfix for each in ids):
+        elif not any(
+            rule.covers(each) and rule.holds_in(row["file"])
+            for rule in rules.wontfix
+            for each in ids
+        ):
             fixable[row["file"]] = ids
     name = cache(lambda cause_id: fix_of(cause_id, rules))
     needed = {file: set(map(name, ids)) for file, ids in fixable.items()}

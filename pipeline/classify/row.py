@@ -146,7 +146,9 @@ def _ways(findings: list[Finding]) -> list[Way]:
         else:
             way["count"] += finding["count"]
             known = way["shares"]
-            way["shares"] = known and shares and (min(known[0], shares[0]), max(known[1], shares[1]))
+            way["shares"] = (
+                known and shares and (min(known[0], shares[0]), max(known[1], shares[1]))
+            )
     return list(ways.values())
 
 

@@ -187,7 +187,9 @@ class Rules:
 
     def sieve_key(self, file: str, findings: list[Finding]) -> str | None:
         """None if these findings are all decided. Otherwise, all that sifting them depends on."""
-        undecided = {each["id"] for each in findings if self.accepts(each["id"], file, each) is None}
+        undecided = {
+            each["id"] for each in findings if self.accepts(each["id"], file, each) is None
+        }
         conditions = [
             (cause_id, rule.old, rule.new, rule.within, rule.harm, rule.holding)
             for cause_id in sorted(undecided)

@@ -132,7 +132,9 @@ def with_lone_bugs(report: Report) -> Report:
     for row in report["files"]:
         for cause in measured_causes(row):
             harm = cause["harm"] = place_of(cause["id"]).kind.harm
-            way = Way(count=cause["count"], harm=harm, manner="", values=None, shares=None, holds=[])
+            way = Way(
+                count=cause["count"], harm=harm, manner="", values=None, shares=None, holds=[]
+            )
             cause["ways"], cause["routes"] = [way], {}
         names = row["bugs"] = cause_ids(row)
         for name in names:
