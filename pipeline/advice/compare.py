@@ -1,17 +1,22 @@
-"""What changed in the library between two reports."""
+"""What changed in the library between two runs. What was not judged is never good news."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple, TypedDict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NamedTuple, TypedDict
 
-from pipeline.advice.hiding import hides_everything, sites_within
+from pipeline.advice.hiding import Tally, could_hide, hides_everything, routes_of
 from pipeline.classify.overview import ranked
 from pipeline.errors import counted
 from pipeline.inputs.reports import rules_of
 from pipeline.inputs.rules import Rules
-from pipeline.inputs.verdicts import ERROR_KINDS
-from pipeline.model.causes import HARNESS_ONLY, place_of
-from pipeline.model.report import Report, Row, measured_causes
+from pipeline.inputs.verdicts import ERROR_KINDS, name_key
+from pipeline.model.causes import HARNESS_ONLY, file_matches, place_of
+from pipeline.model.facts import EMPTY
+from pipeline.model.kinds import CRASH, Harm
+from pipeline.model.manners import MANNERS
+from pipeline.model.report import FORMAT, Report, Row, Way, measured_causes
+
+FailOn = Literal["worse", "regressed"]
 
 
 class Change(TypedDict):
@@ -21,204 +26,329 @@ class Change(TypedDict):
     fewer: list[str]
     new: list[str]
     more: list[str]
+    graver: list[str]  # no more often, but more is lost or the manner is worse
     uncovered: list[str]
     remaining: list[str]
+    counts: dict[str, tuple[int, int]]  # before and after, of each id in `more` and `fewer`
+
+
+class ChangedBug(TypedDict):
+    """A bug that only one of the runs has."""
+
+    name: str
+    title: str
+    harm: Harm
+    files: int
 
 
 class Comparison(TypedDict):
+    """docs/ci.md says what each field holds."""
+
+    failed: bool
+    judged: int  # by both runs
     fixed: list[str]
     regressed: list[str]
     better: list[str]
     worse: list[str]
+    unjudged: list[str]  # those of `removed` that were not allowed to go
+    new_bugs: list[ChangedBug]
+    gone_bugs: list[ChangedBug]
     new_causes: list[str]
     gone_causes: list[str]
     uncovered: list[str]
     blockers: list[tuple[str, int]]  # what still blocks the better files, and how many
     added: list[str]  # files that only the new run judged
     removed: list[str]
-    assumed: list[str]
+    assumed: list[str]  # sentences, on all that the reader must know to trust the rest
     changes: dict[str, Change]
 
 
-class _Causes(NamedTuple):
-    counts: Counter[str]  # of those that the new rules do not accept
-    dropped: dict[str, Counter[str]]  # each drop's elements, accepted or not
+class Gate(NamedTuple):
+    """What a comparison tolerates."""
+
+    fail_on: FailOn = "worse"
+    allow_removed: Sequence[str] = ()
 
 
-_PASSED = _Causes(Counter(), {})
+class _Standing(NamedTuple):
+    """How one run left one file."""
+
+    counts: Counter[str]  # of the occurrences that the new rules do not accept
+    grave: Counter[str]  # of those among them that do damage in no mild manner
+    tallies: dict[str, Tally]  # accepted or not
+    digest: str | None = None
 
 
-def compare(old: Report, new: Report) -> Comparison:
+_PASSED = _Standing(Counter(), Counter(), {})
+_STRICT = Gate()
+_Run = dict[str, _Standing]  # by file
+
+
+def compare(old: Report, new: Report, gate: Gate = _STRICT) -> Comparison:
     """Both reports are judged by the new rules, so that an edit to the rules changes nothing."""
     rules = rules_of(new)
-    before, after = _judged(old, rules), _judged(new, rules)
-    assumed = []
-    for name, report, own, other in (("old", old, before, after), ("new", new, after, before)):
-        absent = [file for file in other if file not in own]
-        if report["passed_files"] is None and absent:
-            own.update(dict.fromkeys(absent, _PASSED))
-            assumed.append(
-                f"The {name} report has no verdicts, so it is assumed that it passed the "
-                f"{counted(len(absent), 'file')} that it has no row for."
-            )
-    lists: dict[str, list[str]] = {"fixed": [], "regressed": [], "better": [], "worse": []}
+    unlike = _why_unlike(old, new)
+    before = _run(old, None if old["rules"] == new["rules"] else rules, lenient=not unlike)
+    after = _run(new, None)
+    assumed = [f"{unlike}, so files are compared by pass and fail alone."] if unlike else []
+    if old["passed_files"] is None and (absent := _rows(new) - before.keys()):
+        before |= dict.fromkeys(absent, _PASSED)
+        assumed.append(
+            "The old report has no verdicts, so it is assumed that it passed the "
+            f"{counted(len(absent), 'file')} that it has no row for."
+        )
+    assumed += [f"The old run {each}." for each in old["leftovers"]]
+    comparison = _between(before, after, new, gate, assumed, by_cause=not unlike)
+    if not unlike:
+        comparison["gone_bugs"] = _only_in(old, new, comparison["gone_causes"], ())
+        comparison["new_bugs"] = _only_in(
+            new, old, comparison["new_causes"], comparison["uncovered"]
+        )
+    return comparison
+
+
+def compare_with_list(must_pass: Iterable[str], new: Report, gate: Gate = _STRICT) -> Comparison:
+    """Hold a run to a list of files that must pass. Others that pass are `fixed`."""
+    after = _run(new, None)
+    spellings = {name_key(file): file for file in after}
+    before = {spellings.get(name_key(file), file): _PASSED for file in must_pass}
+    comparison = _between(before, after, new, gate, [], by_cause=False)
+    comparison["fixed"] = [file for file in comparison["added"] if not after[file].counts]
+    comparison["added"] = []
+    if not before:  # a list that is only being started
+        comparison["failed"] = not after
+    return comparison
+
+
+def headline(comparison: Comparison) -> str:
+    """The comparison in one line."""
+    if not (comparison["judged"] or comparison["fixed"]):
+        return "Nothing was compared: no file was judged by both runs."
+    counts = [f"{len(comparison[key])} {key}" for key in ("fixed", "better", "worse", "regressed")]
+    if comparison["unjudged"]:
+        return f"{counted(len(comparison['unjudged']), 'file')} not judged; {', '.join(counts)}."
+    moved = any(comparison[key] for key in ("changes", "fixed", "added", "removed"))
+    return f"{', '.join(counts)}." if moved else "No change."
+
+
+def _why_unlike(old: Report, new: Report) -> str | None:
+    """Why one difference might have another id in each report, if it might."""
+    if old["format"] != new["format"]:
+        return f"The reports have formats {old['format']} and {new['format']}"
+    if rules_of(old).keys != rules_of(new).keys:
+        return "The reports were made under different [[key]] rules"
+    if new["format"] < FORMAT and old["rules"].get("sameness") != new["rules"].get("sameness"):
+        return "The reports were made under different [sameness]"
+    return None
+
+
+def _rows(report: Report) -> set[str]:
+    return {row["file"] for row in report["files"]}
+
+
+def _run(report: Report, rules: Rules | None, lenient: bool = False) -> _Run:
+    passed = dict.fromkeys(report["passed_files"] or (), _PASSED)
+    return passed | {row["file"]: _standing(row, rules, lenient) for row in report["files"]}
+
+
+def _standing(row: Row, rules: Rules | None, lenient: bool) -> _Standing:
+    """With `rules`, they judge anew. If `lenient`, what they cannot decide masks no regression."""
+    standing = _Standing(Counter(), Counter(), {}, row["digest"])
+    for position, cause in enumerate(measured_causes(row)):
+        cause_id, was_accepted = cause["id"], position >= len(row["causes"])
+        for way in cause["ways"]:
+            accepted = rules.accepts(cause_id, row["file"], way) if rules else was_accepted
+            if not (lenient or was_accepted if accepted is None else accepted):
+                standing.counts[cause_id] += way["count"]
+                standing.grave[cause_id] += way["count"] * _is_grave(way)
+        times, elements, first = cause["count"], Counter(cause["elements"]), cause["example"]
+        if other := standing.tallies.get(cause_id):  # the same id, in another domain or accepted
+            times, elements = times + other.times, elements + other.elements
+            first = min(other.first, first, key=lambda each: each["expected_line"] or 0)
+        routes = routes_of(cause["routes"], times, first)
+        standing.tallies[cause_id] = Tally(cause_id, times, elements, routes, first)
+    return standing
+
+
+def _is_grave(way: Way) -> bool:
+    manner = MANNERS.get(way["manner"])
+    return way["harm"] == "damage" and way["manner"] != EMPTY and not (manner and manner.joins)
+
+
+def _between(
+    before: _Run, after: _Run, new: Report, gate: Gate, assumed: list[str], by_cause: bool
+) -> Comparison:
+    verdicts: dict[str | None, list[str]] = {}
     changes = {}
     common = sorted(before.keys() & after.keys())
     for file in common:
-        if before[file].counts != after[file].counts:
-            change = changes[file] = _change(before[file], after[file])
-            if verdict := _verdict(before[file], change):
-                lists[verdict].append(file)
+        old, now = before[file], after[file]
+        if (not by_cause and old.counts and now.counts) or _is_the_same_pair(old, now):
+            continue
+        change = _change(old, now)
+        if any(change[key] for key in ("gone", "fewer", "new", "more", "graver", "uncovered")):
+            changes[file] = change
+            verdicts.setdefault(_verdict(old, change), []).append(file)
 
-    def most_files_first(ids: Iterator[str]) -> list[str]:
+    def most_files_first(key: str, files: Iterable[str], but: Collection[str] = ()) -> list[str]:
+        ids = (each for file in files for each in changes[file][key] if each not in but)  # type: ignore[literal-required]
         return [each for each, _ in ranked(Counter(ids))]
 
-    had, has = ({each for file in common for each in side[file].counts} for side in (before, after))
+    had, has = ({each for file in common for each in run[file].counts} for run in (before, after))
+    removed = sorted(before.keys() - after.keys())
+    unjudged = [file for file in removed if not file_matches(gate.allow_removed, file)]
+    regressed, worse, better = (verdicts.get(key, []) for key in ("regressed", "worse", "better"))
     return Comparison(
-        fixed=lists["fixed"],
-        regressed=lists["regressed"],
-        better=lists["better"],
-        worse=lists["worse"],
-        new_causes=most_files_first(
-            each for change in changes.values() for each in change["new"] if each not in had
-        ),
-        gone_causes=most_files_first(
-            each for change in changes.values() for each in change["gone"] if each not in has
-        ),
-        uncovered=most_files_first(
-            each for change in changes.values() for each in change["uncovered"]
-        ),
-        blockers=ranked(
-            Counter(each for file in lists["better"] for each in changes[file]["remaining"])
-        ),
+        failed=bool(regressed or unjudged or not common or (worse and gate.fail_on == "worse")),
+        judged=len(common),
+        fixed=verdicts.get("fixed", []),
+        regressed=regressed,
+        better=better,
+        worse=worse,
+        unjudged=unjudged,
+        new_bugs=[],
+        gone_bugs=[],
+        new_causes=most_files_first("new", changes, had),
+        gone_causes=most_files_first("gone", changes, has),
+        uncovered=most_files_first("uncovered", changes),
+        blockers=ranked(Counter(each for file in better for each in changes[file]["remaining"])),
         added=sorted(after.keys() - before.keys()),
-        removed=sorted(before.keys() - after.keys()),
-        assumed=assumed,
+        removed=removed,
+        assumed=[*assumed, *_doubts(new, after, unjudged)],
         changes=changes,
     )
 
 
-def is_regression(comparison: Comparison) -> bool:
-    return bool(comparison["regressed"] or comparison["worse"])
+def _doubts(new: Report, after: _Run, unjudged: list[str]) -> list[str]:
+    doubts = [f"The new run {each}." for each in new["leftovers"]]
+    if new["passed_files"] is None and unjudged:
+        doubts.append(
+            "The new report has no verdicts, so a file with no row may never have been run. "
+            "Make the dump with `dump --harness`, or classify it with --verdicts."
+        )
+    if after and all(any(map(hides_everything, each.counts)) for each in after.values()):
+        doubts.append("No file of the new run came back as a document that could be compared.")
+    return doubts
 
 
-def _judged(report: Report, rules: Rules) -> dict[str, _Causes]:
-    judged = dict.fromkeys(report["passed_files"] or (), _PASSED)
-    return judged | {row["file"]: _causes(row, rules) for row in report["files"]}
+def _is_the_same_pair(old: _Standing, new: _Standing) -> bool:
+    return bool(old.digest) and old.digest == new.digest and old.tallies.keys() == new.tallies.keys()
 
 
-def _causes(row: Row, rules: Rules) -> _Causes:
-    causes = _Causes(Counter(), {})
-    for cause in measured_causes(row):
-        cause_id = cause["id"]
-        if not rules.accepts(cause_id, row["file"]):
-            causes.counts[cause_id] = causes.counts.get(cause_id, 0) + cause["count"]
-        if place_of(cause_id).drops_subtree:
-            causes.dropped.setdefault(cause_id, Counter()).update(cause["elements"])
-    return causes
-
-
-def _change(before: _Causes, after: _Causes) -> Change:
+def _change(before: _Standing, after: _Standing) -> Change:
     change = Change(
-        gone=[], fewer=[], new=[], more=[], uncovered=[], remaining=sorted(after.counts)
+        gone=[],
+        fewer=[],
+        new=[],
+        more=[],
+        graver=[],
+        uncovered=[],
+        remaining=sorted(after.counts),
+        counts={},
     )
-    for cause_id, extra in sorted((after.counts - before.counts).items()):
-        if cause_id == HARNESS_ONLY or _was_hidden(cause_id, extra, before, after, 0):
-            change["uncovered"].append(cause_id)
-        else:
-            change["more" if cause_id in before.counts else "new"].append(cause_id)
-    for cause_id, missing in sorted((before.counts - after.counts).items()):
-        if not _was_hidden(cause_id, missing, after, before, 1):
-            change["fewer" if cause_id in after.counts else "gone"].append(cause_id)
+    for cause_id in sorted(before.counts.keys() | after.counts.keys()):
+        was, now = before.counts[cause_id], after.counts[cause_id]
+        if now > was:
+            excused = _was_hidden(cause_id, now - was, before, after, lead=0)
+            change["uncovered" if excused else "more" if was else "new"].append(cause_id)
+        elif now and _is_graver(cause_id, before, after):
+            change["graver"].append(cause_id)
+        elif now < was and not _is_now_hidden(cause_id, was - now, before, after):
+            change["fewer" if now else "gone"].append(cause_id)
+    for cause_id in change["more"] + change["fewer"]:
+        change["counts"][cause_id] = before.counts[cause_id], after.counts[cause_id]
     return change
 
 
+def _is_graver(cause_id: str, before: _Standing, after: _Standing) -> bool:
+    if (extra := after.grave[cause_id] - before.grave[cause_id]) > 0:
+        return not _was_hidden(cause_id, extra, before, after, lead=0)
+    if not place_of(cause_id).drops_subtree:
+        return False
+    restored = sum((each.elements for each in _mended(before, after)), Counter[str]())
+    return bool(after.tallies[cause_id].elements - before.tallies[cause_id].elements - restored)
+
+
+def _is_now_hidden(cause_id: str, missing: int, before: _Standing, after: _Standing) -> bool:
+    """Occurrences that can no longer be seen are not mended. A file that passes hides nothing."""
+    return bool(after.counts) and _was_hidden(cause_id, missing, after, before, lead=1)
+
+
 def _was_hidden(
-    cause_id: str, occurrences: int, hiding: _Causes, showing: _Causes, lead: int
+    cause_id: str, times: int, hiding: _Standing, showing: _Standing, lead: int
 ) -> bool:
     """Whether one run could not have shown these occurrences, which the other does.
 
     One crash hides another that comes at least `lead` stages later.
     """
-    if stop := next(filter(hides_everything, hiding.counts), None):
-        return not hides_everything(cause_id) or _progress(cause_id) >= _progress(stop) + lead
-    restored = sum(
-        sites_within(cause_id, drop_id, elements - showing.dropped.get(drop_id, Counter()))
-        for drop_id, elements in hiding.dropped.items()
-    )
-    # One parent may gain any number of children.
-    return restored >= (1 if place_of(cause_id).adds_subtree else occurrences)
+    if not hiding.counts:
+        return False  # no file that passed may fail, whatever the rules accepted in it
+    if cause_id == HARNESS_ONLY:
+        return not lead
+    shown = showing.tallies[cause_id]
+    for stop in filter(hides_everything, hiding.counts):
+        # One broken member of an archive hides nothing in the others.
+        if hiding.tallies[stop].first.get("member") in (None, shown.first.get("member")):
+            return not hides_everything(cause_id) or _stage(cause_id) >= _stage(stop) + lead
+    if seen := hiding.tallies.get(cause_id):
+        first = shown.first if shown.first["path"] != seen.first["path"] else None
+        shown = shown._replace(
+            routes=shown.routes - seen.routes, first=first or {**shown.first, "path": None}
+        )
+    return could_hide(_mended(hiding, showing), shown._replace(times=times))
 
 
-def _progress(cause_id: str) -> int:
-    """How far a round trip got. A crash of no known stage is taken to be in the middle."""
-    kind, status, *_ = cause_id.split(":")
-    if kind == "input":
-        return len(ERROR_KINDS)
-    return ERROR_KINDS.index(status) if status in ERROR_KINDS else 1
+def _mended(before: _Standing, after: _Standing) -> list[Tally]:
+    """The occurrences that only the first run has."""
+    mended = []
+    for cause_id, old in before.tallies.items():
+        if not (new := after.tallies.get(cause_id)):
+            mended.append(old)
+        elif new.times < old.times:
+            # The first of them is known only if the example has moved on.
+            first = old.first if old.first["path"] != new.first["path"] else None
+            mended.append(
+                old._replace(
+                    times=old.times - new.times,
+                    elements=old.elements - new.elements,
+                    first=first or {**old.first, "path": None},
+                )
+            )
+    return mended
 
 
-def _verdict(before: _Causes, change: Change) -> str | None:
-    if change["new"] or change["more"]:
+def _stage(cause_id: str) -> int:
+    """How far a round trip got. One that cannot be placed is taken to be in the middle."""
+    status = cause_id.split(":")[1]
+    return ERROR_KINDS.index(status) if place_of(cause_id).kind is CRASH and status in ERROR_KINDS else 1
+
+
+def _verdict(before: _Standing, change: Change) -> str | None:
+    if change["new"] or change["more"] or change["graver"]:
         return "worse" if before.counts else "regressed"
     if not change["remaining"]:
         return "fixed"
     return "better" if change["gone"] or change["fewer"] else None
 
 
-class Section(NamedTuple):
-    title: str
-    bad: bool
-    rows: list[
-        tuple[str, str, list[str]]
-    ]  # a file or a cause; a remark; and the causes it is about
-
-
-def headline(comparison: Comparison) -> str:
-    if not (comparison["changes"] or comparison["added"] or comparison["removed"]):
-        return "No change."
-    fixed, better, worse, regressed = map(
-        len,
-        (comparison["fixed"], comparison["better"], comparison["worse"], comparison["regressed"]),
-    )
-    return f"{fixed} fixed, {better} better, {worse} worse, {regressed} regressed."
-
-
-def sections(comparison: Comparison) -> list[Section]:
-    changes = comparison["changes"]
-
-    def bare(names: list[str]) -> list[tuple[str, str, list[str]]]:
-        return [(name, "", []) for name in names]
-
-    def hurt(files: list[str]) -> list[tuple[str, str, list[str]]]:
-        return [
-            (
-                file,
-                "new" if changes[file]["new"] else "more of",
-                changes[file]["new"] or changes[file]["more"],
+def _only_in(
+    report: Report, other: Report, own: Collection[str], excused: Collection[str]
+) -> list[ChangedBug]:
+    """The bugs of a report that the other lacks, given the causes that it lacks."""
+    lost: dict[str, set[str]] = {}
+    for row in other["files"]:
+        for cause in measured_causes(row):
+            lost.setdefault(cause["id"], set()).update(cause["elements"])
+    judged = _rows(other).union(other["passed_files"] or ())
+    seen = {name for row in report["files"] if row["file"] in judged for name in row["bugs"]}
+    own, either = set(own), {*own, *excused}
+    bugs = []
+    for bug in report["bugs"]:
+        causes, content = bug["causes"], bug.get("holding", "").rpartition("/")[2]
+        is_whole = not own.isdisjoint(causes) and either.issuperset(causes)
+        is_part = content and all(each in lost and content not in lost[each] for each in causes)
+        if bug["name"] in seen and (is_whole or is_part):
+            bugs.append(
+                ChangedBug(name=bug["name"], title=bug["title"], harm=bug["harm"], files=bug["files"])
             )
-            for file in files
-        ]
-
-    better = sorted(comparison["better"], key=lambda file: len(changes[file]["remaining"]))
-    every = [
-        Section("Regressed files", True, hurt(comparison["regressed"])),
-        Section("Worse files", True, hurt(comparison["worse"])),
-        Section("New causes", True, bare(comparison["new_causes"])),
-        Section("Gone causes", False, bare(comparison["gone_causes"])),
-        Section("Fixed files", False, bare(comparison["fixed"])),
-        Section(
-            "Better files", False, [(file, "still", changes[file]["remaining"]) for file in better]
-        ),
-        Section(
-            "What still blocks the better files",
-            False,
-            [(each, counted(files, "file"), []) for each, files in comparison["blockers"]],
-        ),
-        Section("Uncovered causes, which were hidden before", False, bare(comparison["uncovered"])),
-        Section("Files that only the new run judged", False, bare(comparison["added"])),
-        Section(
-            "Files that left the corpus or are now skipped", False, bare(comparison["removed"])
-        ),
-    ]
-    return [section for section in every if section.rows]
+    return bugs

@@ -1,17 +1,40 @@
-"""A cause cannot show inside a dropped subtree, or in a file that was never compared."""
+"""A cause cannot show inside what was dropped, or in a file that was never compared.
 
+So a fix may uncover causes, which is progress. This says how far that excuse can reach.
+"""
+
+import re
+from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from pipeline.model.causes import HARNESS_ONLY, place_of
+from pipeline.model.causes import HARNESS_ONLY, place_of, unkeyed
+from pipeline.model.facts import Example
+from pipeline.model.kinds import DROP
+
+_ARCHIVE = "#zip"
+_DIGITS = re.compile("[0-9]+")
+_POSITION = re.compile(r"\[[^\]]*\]")
+
+
+class Tally(NamedTuple):
+    """Some occurrences of one cause in one file."""
+
+    id: str
+    times: int
+    elements: Counter[str]
+    routes: Counter[str]  # as in PairFacts
+    first: Example
 
 
 def hides_everything(cause_id: str) -> bool:
+    """Whether this cause means that a document was not compared."""
     return not place_of(cause_id).compared and cause_id != HARNESS_ONLY
 
 
 def sites_within(cause_id: str, drop_id: str, elements: Mapping[str, int]) -> int:
     """At most how many of a cause's sites lie among the elements of another cause's drops."""
-    place, drop = place_of(cause_id), place_of(drop_id)
+    place, drop = place_of(unkeyed(cause_id)), place_of(unkeyed(drop_id))
     if cause_id == drop_id or not (place.compared and drop.drops_subtree):
         return 0
     is_top = (place.parent, place.tag) == (drop.parent, drop.tag)
@@ -19,3 +42,66 @@ def sites_within(cause_id: str, drop_id: str, elements: Mapping[str, int]) -> in
         return 0
     # Comments are in no count of elements.
     return max(0, elements.get(place.parent if place.site[:1] in "#?" else place.site, 0))
+
+
+def could_hide(mended: list[Tally], shown: Tally) -> bool:
+    """Whether all these newly shown occurrences could have lain behind those that were mended.
+
+    `shown.first` counts only if it is one of them, so a caller that cannot tell clears its path.
+    """
+    room = 0
+    covered: set[str] = set()
+    for each in mended:
+        if _is_at_the_same_place(each, shown):
+            room += each.times
+            covered.update(each.routes)
+        elif _is_in_lost_member(each, shown):
+            return True
+        elif sites := sites_within(shown.id, each.id, each.elements):
+            covered.update(route for route in shown.routes if _passes_through(route, shown, each))
+            if place_of(shown.id).kind.is_new and "[" not in (each.first["path"] or "["):
+                sites = shown.times  # no namesake survived, and a parent may gain many children
+            room += sites
+    holders = [each for each in mended if _may_hold_the_first(each, shown)]
+    return room >= shown.times and covered.issuperset(shown.routes) and bool(holders)
+
+
+def routes_of(routes: Mapping[str, int], times: int, first: Example) -> Counter[str]:
+    """A cause's routes. A report of format 1 has none, so its example speaks for all."""
+    above = _POSITION.sub("", first["path"] or "").split("/")[1:-1]
+    return Counter(routes or {"/".join(dict.fromkeys(above)): times})
+
+
+def _is_at_the_same_place(mended: Tally, shown: Tally) -> bool:
+    """What was lost is now there but changed, or what was changed is now only spelled otherwise."""
+    old, new = place_of(mended.id), place_of(shown.id)
+    if (old.parent, old.tag, old.attribute) != (new.parent, new.tag, new.attribute):
+        return False
+    lost_alone = old.kind is DROP and not mended.elements  # an attribute, a comment or a member
+    return new.kind.milder_than == old.kind.name or (lost_alone and not new.kind.is_new)
+
+
+def _is_in_lost_member(mended: Tally, shown: Tally) -> bool:
+    """The cause is all in one kind of document, and that is a member which an archive had lost."""
+    lost, own = (_DIGITS.sub("#", each.first.get("member", "")) for each in (mended, shown))
+    whole = place_of(mended.id).kind is DROP and place_of(mended.id).parent == _ARCHIVE
+    roots = {route.partition("/")[0] for route in shown.routes}
+    return whole and lost == own and bool(shown.first["path"]) and len(roots) == 1
+
+
+def _passes_through(route: str, shown: Tally, drop: Tally) -> bool:
+    names = {*unkeyed(route).split("/"), "", unkeyed(place_of(shown.id).site)}
+    place = place_of(unkeyed(drop.id))
+    return {place.parent, place.tag} <= names
+
+
+def _may_hold_the_first(mended: Tally, shown: Tally) -> bool:
+    """Where only one was mended, it is known by its path. None lay before the first of several."""
+    path, lost_path = shown.first["path"], mended.first["path"]
+    if not (path and lost_path) or mended.first.get("member") != shown.first.get("member"):
+        return True
+    if place_of(shown.id).kind.is_new and not place_of(shown.id).attribute:
+        return True  # its path is in the actual document
+    if mended.times == 1:
+        return f"{path}/".startswith(f"{lost_path}/")
+    return (shown.first["expected_line"] or 0) >= (mended.first["expected_line"] or 0)

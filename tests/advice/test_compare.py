@@ -1,3 +1,5 @@
+import json
+import re
 import shutil
 
 import pytest
@@ -85,16 +87,118 @@ def test_a_new_harness_only_is_progress(project):
     }
 
 
+def test_a_passing_file_that_only_the_harness_fails_has_regressed(project):
+    run_with(project, None, "PASS\tf\t")
+    run_with(project, "same", "FAIL\tf\t")
+    assert changes(project, 1) == {"regressed": ["f"], "new_causes": ["input:harness-only"]}
+
+
+@pytest.mark.parametrize("old", ["FAIL\tf\t", None])
+@pytest.mark.parametrize("new", ["SKIP\tf\t", "", None])
+def test_a_file_that_is_no_longer_judged_fails_the_gate(project, old, new):
+    run_with(project, "no k", old)
+    run_with(project, None, new)
+    comparison = project.json("compare", "old.json", "--fail-on", "regressed", status=1)
+    assert (comparison["unjudged"], comparison["fixed"]) == (["f"], [])
+    assert project.run("compare", "old.json", status=1).out.startswith("1 file not judged")
+    project.run("compare", "old.json", "--allow-removed", "g*", status=1)
+    assert project.json("compare", "old.json", "--allow-removed", "f*")["removed"] == ["f"]
+
+
+def test_a_file_with_no_row_is_fixed_by_its_verdict(project):
+    run_with(project, "no k")
+    run_with(project, None, "PASS\tf\t")
+    assert changes(project, 0) == {"fixed": ["f"], "gone_causes": ["drop:/r@k"]}
+
+
+@pytest.mark.parametrize("verdicts", ["SKIP\tother\t", "LOADFAIL\trenamed/other\t"])
+def test_runs_with_no_file_in_common_fail_whatever_is_allowed(project, verdicts):
+    run_with(project, None)
+    project.write("said", verdicts)
+    shutil.copy(project.folder / REPORT, project.folder / "old.json")
+    project.run("classify", "--verdicts", "said")
+    for form in ([], ["--markdown"]):
+        out = project.run("compare", "old.json", "--allow-removed", "*", *form, status=1).out
+        assert "Nothing was compared" in out
+        assert "The new run left out 1 pair" in out
+
+
+def between(project, source, old, new, *words):
+    """The comparison of two outputs for one document."""
+    project.pair("f", source, old)
+    project.run("classify", "--out", "old.json")
+    project.pair("f", source, new)
+    process = project.start("compare", "old.json", "--json", *words)
+    comparison = json.loads(process.communicate()[0])
+    assert process.returncode == comparison["failed"]
+    return comparison
+
+
+def verdict(comparison):
+    return next((key for key in KEYS[:4] if comparison[key]), None)
+
+
+def boxes(*contents, tags="ab"):
+    """One box for each text, with an item for each of its letters. None is a box that was lost."""
+    return "<r>{}</r>".format(
+        "".join(
+            f'<{tag} id="box {n}">{"".join(f"<i><v>{v}</v></i>" for v in values)}</{tag}>'
+            for n, (tag, values) in enumerate(zip(tags, contents, strict=True))
+            if values is not None
+        )
+    )
+
+
 @pytest.mark.parametrize(
-    ("verdicts", "key"),
-    [("PASS\tf\t", "fixed"), ("SKIP\tf\t", "removed"), ("", "removed"), (None, "fixed")],
+    ("tags", "new", "wanted"),
+    [
+        ("ab", ("pqX", "st"), "better"),
+        ("ab", ("pqr", "sX"), "worse"),
+        ("ab", ("pqX", "sX"), "worse"),
+        ("aa", ("pXY", "st"), "better"),
+        ("aa", ("pqr", "sX"), "worse"),
+    ],
 )
-def test_a_file_with_no_row(project, verdicts, key):
-    run_with(project, "no k", "FAIL\tf\t")
-    run_with(project, None, verdicts)
-    comparison = project.json("compare", "old.json")
-    assert comparison[key] == comparison["fixed"] + comparison["removed"] == ["f"]
-    assert bool(comparison["assumed"]) == (verdicts is None)
+def test_a_mended_drop_excuses_only_what_it_could_have_hidden(project, tags, new, wanted):
+    source, old = boxes("pqr", "st", tags=tags), boxes(None, "st", tags=tags)
+    assert verdict(between(project, source, old, boxes(*new, tags=tags))) == wanted
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new", "wanted"),
+    [
+        ('<r a="1"/>', "<r/>", '<r a="1.0"/>', "better"),
+        ("<r>1</r>", "<r>2</r>", "<r>1.0</r>", "better"),
+        ("<r>1</r>", "<r>1.0</r>", "<r>2</r>", "worse"),
+        ('<r a="1"/>', '<r a="2"/>', "<r/>", "worse"),
+        ("<r>1.23456</r>", "<r>1.235</r>", "<r>77</r>", "worse"),
+        ("<r><a/><a><b/></a></r>", "<r><a><b/></a></r>", "<r><a/></r>", "worse"),
+        ("<r><a><b/></a></r>", "<r/>", "<r><a><b/><c/><c/></a></r>", "better"),
+        ("<r><a/></r>", None, "", None),
+    ],
+)
+def test_a_change_at_one_place(project, source, old, new, wanted):
+    assert verdict(between(project, source, old, new)) == wanted
+
+
+def test_fail_on_regressed_tolerates_worse_and_shows_both_counts(project):
+    run_with(project, "one c")
+    run_with(project, "no c")
+    assert "more of (1 -> 2) drop:r/c" in project.run("compare", "old.json", status=1).out
+    project.run("compare", "old.json", "--fail-on", "regressed")
+    run_with(project, "same")
+    run_with(project, "no c")
+    project.run("compare", "old.json", "--fail-on", "regressed", status=1)
+
+
+def test_bugs_gone_and_new_come_first(project):
+    run_with(project, "no k")
+    run_with(project, "no c")
+    comparison = project.json("compare", "old.json", status=1)
+    assert [bug["name"] for bug in comparison["gone_bugs"]] == ["drop:/r@k"]
+    assert [bug["name"] for bug in comparison["new_bugs"]] == ["drop:r/c"]
+    titles = re.findall(r"^(\w.*) \(\d+\):", project.run("compare", "old.json", status=1).out, re.M)
+    assert titles[:2] == ["New bugs", "Gone bugs"]
 
 
 def test_edits_to_the_index_and_rules_are_no_change(project):
@@ -104,8 +208,30 @@ def test_edits_to_the_index_and_rules_are_no_change(project):
     project.write("data/api.features.xml", '<f><feature name="r" support="none"/></f>')
     run_with(project, "no k or j")
     assert project.run("compare", "old.json").out == "No change.\n"
-    project.write("data/rules.toml", '[sameness]\ncomments = "keep"')
-    assert "[sameness]" in project.refused("compare", "old.json")
+    project.pair("f", SOURCE, OUTPUTS["no k or j"] + "\n")
+    assert project.run("compare", "old.json").out == "No change.\n"
+    project.write("data/rules.toml", '[[key]]\nelement = "b"\nby = "@v"')
+    assert "by pass and fail alone" in project.run("compare", "old.json").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_list_of_files_that_must_pass(project, encoding):
+    run_with(project, "no k", "FAIL\tf\t\nPASS\td/é\t\nPASS\tnew one\t\nPASS\tno #2\t")
+    project.write("list.txt", "# kept\r\n\r\n  d\\é  # since May\r\n".encode(encoding))
+    out = project.run("compare", "list.txt").out
+    assert [line for line in out.splitlines() if line[0] != "#"] == ["new one", "./no #2"]
+    project.write("list.txt", f"d/é\n{out}")
+    assert project.run("compare", "list.txt").out == "# No change.\n"
+    project.write("list.txt", "d/é\nf\ngone\n")
+    comparison = project.json("compare", "list.txt", status=1)
+    assert (comparison["regressed"], comparison["unjudged"]) == (["f"], ["gone"])
+
+
+@pytest.mark.parametrize(("content", "said"), [("", "is empty"), ('{"format": 2, "fi', "not JSON")])
+def test_a_baseline_that_was_cut_short_is_refused(project, content, said):
+    run_with(project, "no k")
+    project.write("main", content)
+    assert said in project.refused("compare", "main")
 
 
 def test_names_stay_text_in_markdown(project):
@@ -114,3 +240,17 @@ def test_names_stay_text_in_markdown(project):
     project.pair("`<b>@all [x](y)\n#", "<r/>")
     markdown = project.run("compare", "old.json", "--markdown", status=1).out
     assert "- `` `<b>@all [x](y)\\n# `` new `crash:PIPELINE_ERROR`" in markdown
+
+
+def test_markdown_fits_a_comment_whatever_the_names(project):
+    def dump(kept):
+        for number in range(120):
+            tags = [f"<{'é' * 140}{number}x{n}/>" for n in range(8)]
+            project.pair(f"{'`' * 200}{number}", f"<r>{''.join(tags)}</r>", f"<r>{''.join(tags[kept(number)])}</r>")
+
+    halves = [slice(8), slice(4), slice(4, 8), slice(0)]
+    dump(lambda number: halves[number % 4])
+    project.run("classify", "--out", "old.json")
+    dump(lambda number: halves[number // 4 % 4])
+    markdown = project.run("compare", "old.json", "--markdown", status=1).out
+    assert 30_000 < len(markdown.encode()) <= 65_536

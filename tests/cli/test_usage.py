@@ -14,7 +14,7 @@ from tests.projects import REPORT
         (["diff", "a"], "ACTUAL"),
         (["diff", "a", "b"], "cannot read the document"),
         (["summary", "--report", "absent.json"], "absent.json: cannot read the report"),
-        (["dump", "."], "--command --function --harness"),
+        (["dump", "."], "no library"),
         (["suite"], "no library"),
     ],
 )
@@ -40,7 +40,7 @@ def test_a_named_report_is_never_written(project):
     project.run("classify")
     before = (project.folder / REPORT).read_bytes()
     project.pair("a", "<r><a/></r>", "<r><a/></r>")
-    assert "drop:r/a" in project.run("summary", "--report", REPORT).out
+    assert "<a>" in project.run("summary", "--report", REPORT).out
     assert project.json("compare", REPORT)["fixed"] == ["a"]
     assert "would be replaced" in project.refused("report", "--report", REPORT, "--html", REPORT)
     assert (project.folder / REPORT).read_bytes() == before
@@ -49,7 +49,7 @@ def test_a_named_report_is_never_written(project):
 
 @pytest.mark.parametrize(
     ("content", "said"),
-    [("{", "not JSON"), ("[]", "not a whole report"), ('{"format": 2}', "later release")],
+    [("{", "not JSON"), ("[]", "not a whole report"), ('{"format": 3}', "later release")],
 )
 def test_a_broken_report(project, content, said):
     project.write("r.json", content)

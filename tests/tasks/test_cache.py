@@ -121,7 +121,7 @@ def test_a_damaged_cache_file_is_a_miss(project, damage):
     for path in sorted((project.folder / "build" / "roundtrip-cache").glob("*/*.json*")):
         path.write_bytes(damage(path.read_bytes()))
         assert project.json("plan")["steps"][0]["causes"] == ["drop:r/a"]
-        assert "  drop:r/a" in project.run("summary").out
+        assert "<a>" in project.run("summary").out
 
 
 def test_dumps_keep_their_caches_within_a_bound(project):

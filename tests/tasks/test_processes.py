@@ -4,11 +4,16 @@ import os
 import pty
 import resource
 import signal
+import subprocess
+import sys
+import time
 from functools import partial
 
 import pytest
 
+from pipeline import align
 from pipeline.model.facts import MAX_BYTES
+from pipeline.tasks import workers
 from tests.projects import DUMP, ENVIRONMENT, REPORT, finished, running, wait_until
 
 PAIRS = 24
@@ -37,25 +42,107 @@ def assert_right(project):
     [
         (lambda pid: os.kill(pid, signal.SIGKILL), -signal.SIGKILL),
         (lambda pid: os.killpg(pid, signal.SIGINT), 130),
-        (lambda pid: os.kill(running("ppid", pid)[0], signal.SIGKILL), 2),
     ],
-    ids=["killed", "interrupted", "a worker dies"],
+    ids=["killed", "interrupted"],
 )
 def test_a_stopped_run_keeps_its_work_and_leaves_no_worker(busy, stop, status):
     process = midway(busy)
     stop(process.pid)
-    result = finished(process, status)
-    assert ("worker process died" in result.err) == (status == 2)
+    finished(process, status)
     wait_until(lambda: not running("pgid", process.pid))
     assert not (busy.folder / REPORT).exists()
     assert busy.run("classify").parsed[1] >= 2
     assert_right(busy)
 
 
-def test_two_runs_at_once(busy):
-    first, second = map(finished, [busy.start("classify"), busy.start("classify")])
-    assert first.out == second.out
+def test_a_worker_that_dies_costs_no_pair(busy):
+    process = midway(busy)
+    os.kill(running("ppid", process.pid)[0], signal.SIGKILL)
+    finished(process)
     assert_right(busy)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_pair_that_cannot_fit_is_a_row(busy, monkeypatch, killed):
+    def greedy(expected, *rest):
+        if b'"3-0"' in expected:
+            if killed:
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise MemoryError
+        return compare(expected, *rest)
+
+    compare = align.pair_facts
+    with monkeypatch.context() as patch:
+        patch.setattr(align, "pair_facts", greedy)
+        busy.run("classify")
+    causes = busy.causes()
+    assert causes.pop("3.xml") == ["input:oversized"]
+    assert "memory" in busy.rows()["3.xml"]["causes"][0]["example"]["expected"]
+    assert list(causes.values()) == [["drop:r/c@x"]] * (PAIRS - 1)
+    assert busy.run("classify").parsed == (1, PAIRS - 1)
+    assert_right(busy)
+
+
+@pytest.mark.parametrize(
+    ("memory", "jobs", "overlap"), [(10**9, 2, True), (2 * 10**7, 2, False), (10**9, 1, False)]
+)
+def test_memory_and_jobs_bound_what_runs_at_once(tmp_path, monkeypatch, memory, jobs, overlap):
+    def meets_another(name):
+        (tmp_path / name).touch()
+        if overlap:
+            return wait_until(lambda: len(os.listdir(tmp_path)) == 2)
+        time.sleep(0.2)
+        others = len(os.listdir(tmp_path)) > 1
+        (tmp_path / name).unlink()
+        return others
+
+    monkeypatch.setattr(workers, "spare_memory", lambda: memory)
+    met = dict(workers.spread(meets_another, ["a", "b"], [10**6] * 2, "", jobs))
+    assert met == {"a": overlap, "b": overlap}
+
+
+def test_two_runs_at_once(busy):
+    """The second waits for the first, however long that takes, and then finds its work done."""
+    first = midway(busy)
+    os.killpg(first.pid, signal.SIGSTOP)
+    try:
+        second = busy.start("classify")
+        said = second.stderr.readline()
+    finally:
+        os.killpg(first.pid, signal.SIGCONT)
+    assert said.startswith("Waiting for another run")
+    first, second = map(finished, [first, second])
+    assert first.out == second.out
+    assert (first.parsed, second.parsed) == ((PAIRS, 0), (0, PAIRS))
+    assert_right(busy)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "said"),
+    [("KeyboardInterrupt", 130, "Interrupted"), ("ImportError", 2, "Windows")],
+)
+def test_a_fault_at_start_up_is_one_line(fault, status, said):
+    program = f"""
+import sys
+class Finder:
+    def find_spec(name, *_):
+        if name == "fcntl":
+            raise {fault}
+sys.modules.pop("fcntl", None)
+sys.meta_path.insert(0, Finder)
+from pipeline.cli import main
+sys.exit(main(["--version"]))
+"""
+    result = subprocess.run(
+        [sys.executable, "-c", program], env=ENVIRONMENT, capture_output=True, text=True
+    )
+    assert (result.returncode, result.stderr.count("\n")) == (status, 1)
+    assert said in result.stderr
+
+
+def test_a_cache_that_cannot_be_removed(project):
+    project.write("build/roundtrip-cache", "")
+    assert "roundtrip-cache" in project.refused("clean")
 
 
 @pytest.mark.parametrize("room", [100, 1800])
@@ -78,7 +165,6 @@ def test_an_output_that_cannot_be_written(project):
     project.pair("a", "<r/>")
     project.write("file", "")
     assert "file/out.json: cannot write" in project.refused("classify", "--out", "file/out.json")
-    assert "would replace an input" in project.refused("classify", "--out", "data/rules.toml")
 
 
 def test_limits_hold_under_a_cap_on_memory_and_time(project):
