@@ -14,34 +14,34 @@ DOIT_CONFIG = graph.config()
 
 
 def task_roundtrip() -> dict[str, Any]:
-    # Reads the corpus and runs the library, on each `dump`.
-    return {**graph.roundtrip(), "targets": [graph.stages.sources.settings.dump]}
+    # Reads the corpus and runs the library, on each `dump`. Writes build/api/roundtrip-dump/.
+    return {**graph.roundtrip(), "targets": graph.target(graph.stages.sources.settings.dump)}
 
 
 def task_parse() -> dict[str, Any]:
-    # Reads the dump's pairs and the rules' keys. Beside the ledger it writes one file a pair.
+    # Reads the pairs and the rules' keys. Writes one JSON file a pair, and a ledger, to the cache.
     return {
         **graph.stage(graph.stages.parse),
         "task_dep": graph.if_dumping("roundtrip"),
-        "targets": [graph.stages.parse.ledger],  # build/roundtrip-cache/dump-*/ledger.json
+        "targets": graph.target(graph.stages.parse.ledger),
     }
 
 
 def task_categorize() -> dict[str, Any]:
-    # Reads the facts, the verdicts, the feature index, the sidecars and the rules.
+    # Reads the facts, the verdicts, the feature index, the sidecars and the rules. Writes the rows.
     return {
         **graph.stage(graph.stages.categorize),
         "task_dep": ["parse"],
-        "targets": [graph.stages.categorize.rows_file],  # build/roundtrip-cache/dump-*/rows.jsonl
+        "targets": graph.target(graph.stages.categorize.rows_file),
     }
 
 
 def task_aggregate() -> dict[str, Any]:
-    # Reads the rows.
+    # Reads the rows. Writes build/api/classified.json.
     return {
         **graph.stage(graph.stages.aggregate),
         "task_dep": ["categorize"],
-        "targets": [graph.stages.aggregate.report_file],  # build/api/classified.json
+        "targets": graph.target(graph.stages.aggregate.report_file),
     }
 
 

@@ -232,7 +232,9 @@ def _doubts(new: Report, after: _Run, unjudged: list[str]) -> list[str]:
 
 
 def _is_the_same_pair(old: _Standing, new: _Standing) -> bool:
-    return bool(old.digest) and old.digest == new.digest and old.tallies.keys() == new.tallies.keys()
+    return (
+        bool(old.digest) and old.digest == new.digest and old.tallies.keys() == new.tallies.keys()
+    )
 
 
 def _change(before: _Standing, after: _Standing) -> Change:
@@ -320,7 +322,11 @@ def _mended(before: _Standing, after: _Standing) -> list[Tally]:
 def _stage(cause_id: str) -> int:
     """How far a round trip got. One that cannot be placed is taken to be in the middle."""
     status = cause_id.split(":")[1]
-    return ERROR_KINDS.index(status) if place_of(cause_id).kind is CRASH and status in ERROR_KINDS else 1
+    return (
+        ERROR_KINDS.index(status)
+        if place_of(cause_id).kind is CRASH and status in ERROR_KINDS
+        else 1
+    )
 
 
 def _verdict(before: _Standing, change: Change) -> str | None:
@@ -349,6 +355,8 @@ def _only_in(
         is_part = content and all(each in lost and content not in lost[each] for each in causes)
         if bug["name"] in seen and (is_whole or is_part):
             bugs.append(
-                ChangedBug(name=bug["name"], title=bug["title"], harm=bug["harm"], files=bug["files"])
+                ChangedBug(
+                    name=bug["name"], title=bug["title"], harm=bug["harm"], files=bug["files"]
+                )
             )
     return bugs

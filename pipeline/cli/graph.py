@@ -1,6 +1,7 @@
 """The doit tasks. doit decides what runs, for `doit` and the console script alike."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -94,19 +95,25 @@ class Graph:
             self.commands(),
             DOIT_CONFIG=config | own,
             task_roundtrip=lambda: (
-                self.roundtrip() | {"targets": [self.stages.sources.settings.dump]}
+                self.roundtrip() | {"targets": self.target(self.stages.sources.settings.dump)}
             ),
             task_parse=lambda: (
                 self.stage(self.stages.parse)
-                | {"task_dep": self.if_dumping("roundtrip"), "targets": [self.stages.parse.ledger]}
+                | {
+                    "task_dep": self.if_dumping("roundtrip"),
+                    "targets": self.target(self.stages.parse.ledger),
+                }
             ),
             task_categorize=lambda: (
                 self.stage(self.stages.categorize)
-                | {"task_dep": ["parse"], "targets": [self.stages.categorize.rows_file]}
+                | {"task_dep": ["parse"], "targets": self.target(self.stages.categorize.rows_file)}
             ),
             task_aggregate=lambda: (
                 self.stage(self.stages.aggregate)
-                | {"task_dep": ["categorize"], "targets": [self.stages.aggregate.report_file]}
+                | {
+                    "task_dep": ["categorize"],
+                    "targets": self.target(self.stages.aggregate.report_file),
+                }
             ),
         )
 
@@ -126,6 +133,10 @@ class Graph:
         settings = self._resolved.settings
         force = settings.force or self._request.always
         return Stages(settings._replace(force=force), self._project.cache)
+
+    def target(self, path: Path | str) -> list[str]:
+        """Both spellings of a path, since doit matches a `file_dep` to a target by its text."""
+        return [os.path.relpath(path), str(path)]
 
     def if_dumping(self, task: str) -> list[str]:
         """A dependency that holds only on a command line with `dump`."""
@@ -188,7 +199,7 @@ class Graph:
             **_fields(act, COMMANDS[name].purpose),
         )
         task.own_words = asked.words if asked else []
-        if self._request.action == "help":
+        if self._request.action == "help" and name in self._request.words:
             task.doc = "\n" + parser_of(self._project.program, name).format_help().rstrip()
         return task
 
@@ -282,7 +293,7 @@ def _request_of(argv: list[str]) -> Request:
         except CmdParseError:  # doit says what is wrong
             return Request([], action="unknown")
     if words and words[0] in actions:
-        return Request([], action=words[0])
+        return Request(words[1:], action=words[0])
     if given.get("num_process") and given.get("par_type") == "process":
         note("error: these tasks share what they read, and use all cores. Leave out `-P process`.")
         raise SystemExit(BAD_USAGE)

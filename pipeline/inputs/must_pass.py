@@ -24,7 +24,10 @@ def read_must_pass(path: Path) -> list[str] | None:
         return None
     lines = [line.strip().replace("\\", "/") for line in re.split("[\r\n]", text)]
     # After ./ a line is all path, so that a name with # in it can be listed.
-    paths = [line[2:] if line.startswith("./") and "#" in line else _COMMENT.sub("", line).strip() for line in lines]
+    paths = [
+        line[2:] if line.startswith("./") and "#" in line else _COMMENT.sub("", line).strip()
+        for line in lines
+    ]
     return [as_text(each.removeprefix("./")) for each in paths if each]
 
 

@@ -246,7 +246,11 @@ def test_markdown_fits_a_comment_whatever_the_names(project):
     def dump(kept):
         for number in range(120):
             tags = [f"<{'é' * 140}{number}x{n}/>" for n in range(8)]
-            project.pair(f"{'`' * 200}{number}", f"<r>{''.join(tags)}</r>", f"<r>{''.join(tags[kept(number)])}</r>")
+            project.pair(
+                f"{'`' * 200}{number}",
+                f"<r>{''.join(tags)}</r>",
+                f"<r>{''.join(tags[kept(number)])}</r>",
+            )
 
     halves = [slice(8), slice(4), slice(4, 8), slice(0)]
     dump(lambda number: halves[number % 4])

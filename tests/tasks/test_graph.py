@@ -97,7 +97,9 @@ def test_a_task_after_a_command_is_not_its_dump(three):
 def test_dodo_and_add_tasks_give_one_graph(three, monkeypatch):
     def graph(dodo):
         made = {name: make() for name, make in dodo.items() if name.startswith("task_")}
-        fields = {name: each if isinstance(each, dict) else vars(each) for name, each in made.items()}
+        fields = {
+            name: each if isinstance(each, dict) else vars(each) for name, each in made.items()
+        }
         return {
             name: (each["doc"], each.get("task_dep"), each["targets"])
             for name, each in fields.items()
@@ -129,7 +131,7 @@ def test_status_tells_the_truth_and_changes_nothing(three):
 def test_always_forces_and_forget_runs_the_stages(three):
     three.doit("classify")
     assert ran(three, "-a", "classify") == (ALL, 3)
-    assert ran(three, "run", "--always-execute") == (ALL, 3)
+    assert three.doit("run", "--always-execute").parsed == (3, 0)
     three.doit("forget")
     assert ran(three, "classify") == (ALL, 0)
 

@@ -112,7 +112,9 @@ def _sections(comparison: Comparison) -> list[_Section]:
         _Section("Fixed files", False, bare(comparison["fixed"])),
         _Section("Better files", False, better),
         _Section("What still blocks the better files", False, blockers),
-        _Section("Uncovered causes, which were hidden before", False, bare(comparison["uncovered"])),
+        _Section(
+            "Uncovered causes, which were hidden before", False, bare(comparison["uncovered"])
+        ),
         _Section("Files that only the new run judged", False, bare(comparison["added"])),
         _Section("Files that were allowed to go", False, bare(allowed)),
     ]
