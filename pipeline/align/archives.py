@@ -1,11 +1,10 @@
 """Two archives as one pair: their members are matched by name, and compared as documents."""
 
-import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from pipeline.inputs.archives import Member, is_archive, members_of
+from pipeline.inputs.archives import ARCHIVE, Member, is_archive, members_of
 from pipeline.inputs.document import Document, UnusableError
 from pipeline.model.causes import place_of
 from pipeline.model.facts import (
@@ -19,9 +18,7 @@ from pipeline.model.facts import (
 )
 from pipeline.model.kinds import ADD, DROP, INPUT, VALUE
 
-_ARCHIVE = "#zip"  # the parent, in a cause id, of a whole member
 _MOST_VALUES = 64
-_DIGITS = re.compile("[0-9]+")
 
 _Sides = tuple[Member | None, Member | None]
 
@@ -115,16 +112,7 @@ def _whole_member(old: Member | None, new: Member | None) -> Occurrence | None:
     if not member or (old and new and old.data == new.data):
         return None
     kind = VALUE if old and new else DROP if old else ADD
-    name = _DIGITS.sub("#", member.name).replace("/", "__")
-    # No other digit is left in the name, so an escape is never ambiguous.
-    name = "".join([_escaped(each) for each in name or "\0"])
-    return Occurrence(f"{kind.name}:{_ARCHIVE}/{name}", member.name, None, None, None)
-
-
-def _escaped(character: str) -> str:
-    if character.isprintable() and character not in "@*":
-        return character
-    return "".join([f"%{byte:02X}" for byte in character.encode()])
+    return Occurrence(f"{kind.name}:{ARCHIVE}/{member.id_name}", member.name, None, None, None)
 
 
 def _member_facts(found: Occurrence, old: Member | None, new: Member | None) -> PairFacts:
@@ -142,7 +130,7 @@ def _member_facts(found: Occurrence, old: Member | None, new: Member | None) -> 
     # All members are siblings, so to strike them together is only to strike the same file.
     facts["among_siblings"] = [[found.cause]]
     mismatch = "text" if old and new else "child-count"
-    facts["divergence"] = Divergence(type=mismatch, path="/", element=_ARCHIVE)
+    facts["divergence"] = Divergence(type=mismatch, path="/", element=ARCHIVE)
     return facts
 
 

@@ -12,6 +12,7 @@ from pipeline.model.facts import MAX_BYTES, TOO_LARGE
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
+ARCHIVE = "#zip"  # the parent, in a cause id, of a whole member
 MAX_MEMBERS = 10_000
 _TOO_MANY = f"the archive has more than the limit of {MAX_MEMBERS:,} members"
 _ZIP_STARTS = (b"PK\3\4", b"PK\5\6", b"PK\7\x08")
@@ -33,6 +34,18 @@ class Member(NamedTuple):
     def may_be_xml(self) -> bool:
         """Whether it starts as XML does. It is XML if `Document` then takes it."""
         return bool(_starts_with_a_tag(self.data))
+
+    @property
+    def id_name(self) -> str:
+        """Its name in a cause id. No digit of its own is left, so an escape is never ambiguous."""
+        name = re.sub("[0-9]+", "#", self.name).replace("/", "__")
+        return "".join(map(_escaped, name or "\0"))
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable() and character not in "@*":
+        return character
+    return "".join([f"%{byte:02X}" for byte in character.encode()])
 
 
 def is_archive(data: bytes) -> bool:
