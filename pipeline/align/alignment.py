@@ -1,19 +1,20 @@
 """Two documents, read and compared."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from pipeline.align.differ import Differ
-from pipeline.align.difference import Difference, Occurrence
+from pipeline.align.differ import Workshop
 from pipeline.align.lines import Lines
-from pipeline.align.markup import DOCUMENT, Folds, serialise
-from pipeline.align.namespaces import Spellings, shown
+from pipeline.align.markup import DOCTYPE, DOCUMENT, Folds, name_of, serialise
+from pipeline.align.moves import with_moves
+from pipeline.align.namespaces import Spellings
 from pipeline.inputs.document import Document, UnusableError
-from pipeline.model.facts import MAX_DEPTH, Sameness
+from pipeline.model.facts import MAX_DEPTH, Keys
 
-_FRAMES_PER_LEVEL = 20
+_FRAMES_PER_LEVEL = 25
 _BASE_EFFORT = 200_000
 _CHARACTERS_PER_EFFORT = 4
 
@@ -27,60 +28,77 @@ class SideError(Exception):
 
 
 class Side(NamedTuple):
+    """One document of a pair."""
+
     lines: Lines
     markup: str  # one element above the root, named DOCUMENT
 
 
+class _Read(NamedTuple):
+    lines: Lines
+    markup: str
+    notes: set[str]
+    doctype: str
+
+
 class Alignment:
-    """With no actual document, the expected one stands for both. Raises SideError."""
+    """Two documents and their difference. Needs `room_to_recurse`. Raises SideError."""
 
-    def __init__(self, expected: bytes, actual: bytes | None, sameness: Sameness) -> None:
-        folds, self.spellings = Folds(), Spellings()
-        sources = [expected] if actual is None else [expected, actual]
-        sides, length = _read(sources, sameness, folds, self.spellings)
-        self.expected, self.actual = sides[0], sides[-1]
-        effort = _BASE_EFFORT + length // _CHARACTERS_PER_EFFORT
-        self.differ = Differ(folds, sameness.exact_numbers, effort)
-
-    @property
-    def difference(self) -> Difference:
-        return self.differ.compare(
-            DOCUMENT, DOCUMENT, self.expected.markup, self.actual.markup, False
+    def __init__(self, expected: bytes, actual: bytes, keys: Keys) -> None:
+        with _blaming(is_expected=True):
+            old = _read(expected)
+        with _blaming(is_expected=False):
+            new = old if actual == expected else _read(actual)
+        self.doctype = old.doctype
+        self.spellings = Spellings()
+        before, after = self.spellings.unify(old.markup, new.markup)
+        if old.doctype and not new.doctype:
+            before += DOCTYPE
+            old.notes.add(name_of(DOCTYPE))
+        self.folds = Folds(keys, old.notes | new.notes)
+        effort = _BASE_EFFORT + (len(before) + len(after)) // _CHARACTERS_PER_EFFORT
+        with _blaming(is_expected=True):
+            self.expected = Side(old.lines, self.folds.fold(before))
+        with _blaming(is_expected=False):
+            self.actual = Side(new.lines, self.folds.fold(after))
+        del old, new, before, after
+        workshop = Workshop(self.folds, self.spellings, self.expected.markup, effort)
+        self.texts = workshop.texts
+        found = workshop.differ().compare(
+            DOCUMENT, DOCUMENT, self.expected.markup, self.actual.markup
         )
+        self.difference = with_moves(found, workshop)
+        workshop.differs.clear()  # they refer back to it, and hold all that was ever tried
 
 
-def _read(
-    sources: list[bytes], sameness: Sameness, folds: Folds, spellings: Spellings
-) -> tuple[list[Side], int]:
-    """The sides, and the length of their markup."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_DEPTH))
-    read = []
-    for position, data in enumerate(sources):
-        with _blaming(position):
-            read.append(_serialised(data, sameness))
-    markups = spellings.unify([markup for _, markup in read])
-    sides = []
-    for position, markup in enumerate(markups):
-        with _blaming(position):
-            sides.append(Side(read[position][0], folds.fold(markup)))
-    return sides, sum(map(len, markups))
-
-
-def _serialised(data: bytes, sameness: Sameness) -> tuple[Lines, str]:
-    document = Document(data, sameness.keep_comments)
-    return Lines(document, data), serialise(document)
+def _read(data: bytes) -> _Read:
+    document = Document(data)
+    doctype = (document.doctype or "<!DOCTYPE>") if document.has_doctype else ""
+    return _Read(Lines(document, data), *serialise(document), doctype)
 
 
 @contextmanager
-def _blaming(position: int) -> Iterator[None]:
+def _blaming(*, is_expected: bool) -> Iterator[None]:
     try:
         yield
     except UnusableError as error:
-        raise SideError(position == 0, error) from None
+        raise SideError(is_expected, error) from None
 
 
-def cause_id(found: Occurrence) -> str:
-    place = f"{found.parent}/{found.tag or '#document'}"
-    return shown(
-        f"{found.kind}:{place}@{found.attribute}" if found.attribute else f"{found.kind}:{place}"
-    )
+_limits: list[int] = []  # the caller's recursion limit, once for each thread that is at work
+_limits_lock = threading.Lock()
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Raise the recursion limit for the deepest document, and leave it as it was."""
+    with _limits_lock:
+        _limits.append(_limits[0] if _limits else sys.getrecursionlimit())
+        sys.setrecursionlimit(_limits[0] + _FRAMES_PER_LEVEL * MAX_DEPTH)
+    try:
+        yield
+    finally:
+        with _limits_lock:
+            limit = _limits.pop()
+            if not _limits:
+                sys.setrecursionlimit(limit)

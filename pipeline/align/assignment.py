@@ -1,12 +1,10 @@
-"""The two classic problems under pairing: least-cost assignment, and the longest rising run."""
+"""The assignment problem, which pairs siblings in any order at the least cost."""
 
-from bisect import bisect_left
-
-Pair = tuple[int, int]
+from pipeline.align.siblings import Match
 
 
-def assign(costs: list[list[int]]) -> list[Pair]:
-    """The (row, column) pairs of least total cost that use up the shorter side.
+def assign(costs: list[list[int]]) -> list[Match]:
+    """The (row, column) matches of least total cost that use up the shorter side.
 
     This is the Hungarian method by shortest augmenting paths. The libraries that have it take
     longer to import than a whole run may.
@@ -52,21 +50,3 @@ def _augment(costs: list[list[int]], row: int, owner: list[int], price: list[int
         owner[column] = owner[before[column]]
         column = before[column]
     owner[column] = row
-
-
-def longest_in_order(pairs: list[Pair]) -> list[Pair]:
-    """The most pairs that rise on both sides. They come sorted, with distinct first members."""
-    tails: list[int] = []
-    ends: list[int] = []
-    before = []
-    for position, (_, second) in enumerate(pairs):
-        length = bisect_left(tails, second)
-        before.append(ends[length - 1] if length else -1)
-        tails[length : length + 1] = [second]
-        ends[length : length + 1] = [position]
-    run = []
-    position = ends[-1] if ends else -1
-    while position >= 0:
-        run.append(pairs[position])
-        position = before[position]
-    return run[::-1]

@@ -1,236 +1,279 @@
 """The difference between two elements, top-down, with each distinct pair compared once."""
 
-from bisect import bisect_left
+from collections.abc import Sequence
 
-from pipeline.align.assignment import Pair
-from pipeline.align.crossing import repaired, suspect_spans
-from pipeline.align.difference import (
-    NOWHERE,
-    SAME,
-    Difference,
-    Occurrence,
-    Step,
-    joined,
-    make,
-    reordering,
-    value_change,
+from pipeline.align.difference import NOWHERE, SAME, Change, Difference, Path, Step, cause_id
+from pipeline.align.markup import (
+    FOLD,
+    Content,
+    Folds,
+    attributes,
+    is_blank,
+    name_of,
+    plain,
 )
-from pipeline.align.markup import Content, Folds, attributes
-from pipeline.align.ordered import pair_in_order
-from pipeline.align.shape import Shape, Span, crosses, shape_of, unpaired
-from pipeline.align.siblings import Siblings
-from pipeline.align.texts import preserves, text_changes
+from pipeline.align.namespaces import Spellings
+from pipeline.align.ordered import by_name
+from pipeline.align.pairing import Differing, differing, pair_up
+from pipeline.align.restructuring import Restructured, restructured
+from pipeline.align.siblings import (
+    Match,
+    Siblings,
+    Span,
+    crosses,
+    positions_of,
+    shape_of,
+    twins,
+    unpaired,
+)
+from pipeline.align.start_tags import Drift, StartTags, with_attributes_traced
+from pipeline.align.substance import Substances
+from pipeline.align.texts import Texts, preserves
 from pipeline.align.traits import TraitTable
-from pipeline.align.values import is_blank, same_value
+from pipeline.model.kinds import ADD, DROP, REORDER, SHUFFLE, UNWRAP, VALUE, WRAP, Kind
 
-_REPAIRINGS = 4
-_WIDE = 10_000
-_SAMPLE = 32
 _TRAITS_PER_EFFORT = 2
 
 
-class Differ:
-    """Compares the elements of one pair of documents.
+class Workshop:
+    """All that the differs of one pair share.
 
     Trying a pairing compares the children in full, and they try pairings of their own. `effort`
-    bounds how many children are looked at in that way. Past it the differ is *hurried*: it pairs
-    by traits alone, so no document takes more than linear time.
+    bounds how many children are looked at in that way. Past it, siblings pair by traits alone, so
+    no document takes more than linear time.
     """
 
-    def __init__(self, folds: Folds, exact_numbers: bool, effort: int) -> None:
+    def __init__(self, folds: Folds, spellings: Spellings, expected: str, effort: int) -> None:
         self.folds = folds
+        self.spellings = spellings
         self.table = TraitTable(folds)
-        self.exact_numbers = exact_numbers
-        self._effort = effort
-        self._elements: dict[tuple[str, str, str, bool], Difference] = {}
-        self._contents: dict[tuple[str, str, str, bool], Difference] = {}
-        self._attributes: dict[tuple[str, str, str], Difference] = {}
-        self._unpartnered: dict[tuple[str, str, str], Difference] = {}
-        self._gaps: dict[tuple[object, ...], list[Pair]] = {}
+        self.texts = Texts(folds, spellings, expected)
+        self.substances = Substances(folds)
+        self.effort = effort
+        self.causes: dict[Difference, frozenset[str]] = {}
+        self.alone: dict[tuple[str, str, str], Difference] = {}  # by kind, parent and markup
+        self.differs: dict[tuple[bool, Drift], Differ] = {}
 
-    @property
-    def hurried(self) -> bool:
-        return self._effort < self.table.weighed // _TRAITS_PER_EFFORT
+    def differ(self, preserve: bool = False, drift: Drift = frozenset()) -> "Differ":
+        """The differ for elements that inherit this from those above them."""
+        if (preserve, drift) not in self.differs:
+            self.differs[preserve, drift] = Differ(self, preserve, drift)
+        return self.differs[preserve, drift]
 
-    def compare(
-        self, parent: str, tag: str, expected: str, actual: str, preserve: bool
-    ) -> Difference:
-        """The difference between two elements that are both named `tag`."""
+
+class Differ:
+    """Compares the elements of one pair that inherit the same `xml:space` and drift."""
+
+    def __init__(self, workshop: Workshop, preserve: bool, drift: Drift) -> None:
+        self.folds = workshop.folds
+        self.table = workshop.table
+        self.preserve = preserve
+        self.gaps: dict[tuple[object, ...], list[Match]] = {}
+        self._workshop = workshop
+        self._texts = workshop.texts
+        self._drift = drift
+        self._start_tags = StartTags(workshop.spellings, workshop.texts, drift)
+        self._elements: dict[tuple[str, str, str], Difference] = {}
+        self._contents: dict[tuple[str, str, str, str], Difference] = {}
+
+    def spend(self, effort: int) -> bool:
+        """Count some work. True while there is effort to spare."""
+        self._workshop.effort -= effort
+        return self._workshop.effort * _TRAITS_PER_EFFORT >= self.table.weighed
+
+    def causes(self, difference: Difference) -> frozenset[str]:
+        """The ids of all the causes in a difference."""
+        known = self._workshop.causes.get(difference)
+        if known is None:
+            own = frozenset([change.cause for change in difference.changes])
+            known = own.union(*[self.causes(step[2]) for step in difference.steps])
+            self._workshop.causes[difference] = known
+        return known
+
+    def compare(self, parent: str, tag: str, expected: str, actual: str) -> Difference:
+        """The difference between two elements, of which the expected one is named `tag`."""
         if expected == actual:
             return SAME
-        key = (parent, expected, actual, preserve)
+        key = (parent, expected, actual)
         whole = self._elements.get(key)
         if whole is not None:
             return whole
         start_tag, _, rest = expected.partition(">")
         actual_start_tag, _, actual_rest = actual.partition(">")
-        whole = SAME
+        inner, whole, own = self, SAME, None
+        if start_tag != actual_start_tag:
+            own, drift = self._start_tags.compare(parent, tag, start_tag, actual_start_tag)
+            if drift is not self._drift:
+                inner = self._workshop.differ(self.preserve, drift)
         if rest != actual_rest:
             if "xml:space" in start_tag:
-                preserve = preserves(attributes(start_tag), preserve)
-            inner_key = (parent, rest or tag, actual_rest, preserve)
-            whole = self._contents.get(inner_key)
-            if whole is None:
-                contents = self.folds.content(rest), self.folds.content(actual_rest)
-                whole = self._contents[inner_key] = self._compare_contents(
-                    parent, tag, *contents, preserve
-                )
-        if start_tag != actual_start_tag:
-            own = self._compare_attributes(parent, tag, start_tag, actual_start_tag)
-            if own is not SAME:
-                whole = own if whole is SAME else joined([own, whole], ())
+                preserve = preserves(attributes(start_tag), self.preserve)
+                inner = self._workshop.differ(preserve, inner._drift)
+            whole = inner._compare_contents(parent, tag, rest, actual_rest)
+        if own:
+            if own[0].to and not own[0].manner:  # renamed on the evidence of its content
+                own[0] = own[0]._replace(values=(*map(self.folds.value, (expected, actual)),))
+            own += whole.changes
+            whole = Difference(parent, tag, own, whole.steps)
+            if whole.steps:
+                whole = with_attributes_traced(whole, self.folds, self._texts)
         self._elements[key] = whole
         return whole
 
-    def _compare_attributes(self, parent: str, tag: str, expected: str, actual: str) -> Difference:
-        key = (parent, expected, actual)
-        known = self._attributes.get(key)
-        if known is None:
-            before, after = attributes(expected), attributes(actual)
-            changes = []
-            for name, old in before.items():
-                new = after.pop(name, None)
-                if new != old and (new is None or not same_value(old, new, self.exact_numbers)):
-                    changes.append(value_change(parent, tag, name, old, new))
-            for name, new in after.items():
-                changes.append(value_change(parent, tag, name, None, new))
-            known = self._attributes[key] = joined(changes, [])
-        return known
+    def _compare_contents(self, parent: str, tag: str, rest: str, actual_rest: str) -> Difference:
+        old, new = rest.rpartition("<")[0], actual_rest.rpartition("<")[0]
+        if "<" not in old and "<" not in new and FOLD not in old and FOLD not in new:
+            change = old != new and self._texts.leaf_change(parent, tag, old, new, self.preserve)
+            return Difference(parent, tag, (change,)) if change else SAME
+        key = (parent, tag, old, new)
+        whole = self._contents.get(key)
+        if whole is None:
+            expected, actual = self.folds.split(old), self.folds.split(new)
+            whole = self._contents[key] = self._compare_children(parent, tag, expected, actual)
+        return whole
 
-    def _compare_contents(
-        self, parent: str, tag: str, expected: Content, actual: Content, preserve: bool
+    def _compare_children(
+        self, parent: str, tag: str, expected: Content, actual: Content
     ) -> Difference:
-        own = []
-        pairs: list[Pair] = []
-        steps: list[Step] = []
-        if expected[1] or actual[1]:
-            self._effort -= len(expected[1]) + len(actual[1])
-            shape = shape_of(expected[2], actual[2])
-            pairs, steps = self._pair_children(tag, expected, actual, preserve, shape)
-            if shape.crossed if pairs is shape.pairs else crosses(pairs):
-                in_order = sorted([j for _, j in pairs])
-                i, j = next(
-                    (i, j) for (i, own_j), j in zip(pairs, in_order, strict=True) if own_j != j
-                )
-                own.append(reordering(parent, tag, expected[1][i], actual[1][j]))
-        if preserve or not is_blank("".join(expected[0] + actual[0])):
-            own += text_changes(parent, tag, expected[0], actual[0], pairs, self.exact_numbers)
-        return joined(own, steps)
-
-    def _pair_children(
-        self, tag: str, expected: Content, actual: Content, preserve: bool, shape: Shape
-    ) -> tuple[list[Pair], list[Step]]:
-        """Pair the children in order, then let those cross that are better for it."""
-        pairs = shape.pairs
-        if shape.gaps:
-            pairs = pairs.copy()
-            for gap in shape.gaps:
-                pairs += self._pair_gap(tag, expected, actual, preserve, gap)
-            pairs.sort()
-        if shape.groups and (
-            self.hurried
-            or (len(pairs) > _WIDE and self._looks_shuffled(tag, expected, actual, preserve, pairs))
+        shape = shape_of(expected[2], actual[2])
+        siblings = Siblings(self, tag, expected, actual)
+        matches, found = pair_up(siblings, shape)
+        if matches is shape.matches:
+            left_over, crossed = shape.unpaired, shape.crossed
+        else:
+            left_over = unpaired((range(len(expected[1])), range(len(actual[1]))), matches)
+            crossed = crosses(matches)
+        again = None
+        dropped, added = left_over
+        if (dropped and (added or not is_blank("".join(actual[0])))) or (
+            added and not is_blank("".join(expected[0]))
         ):
-            pairs = repaired(
-                Siblings(self, tag, expected, actual, preserve, hurried=True), pairs, shape.groups
-            )
-            return pairs, self._steps(tag, expected, actual, preserve, shape, pairs)
-        steps = self._steps(tag, expected, actual, preserve, shape, pairs)
-        # Only a paired sibling that differs can gain by another partner.
-        if len(steps) < 2 or not [i for i, j, _ in steps if i in shape.grouped and j != NOWHERE]:
-            return pairs, steps
+            substances = self._workshop.substances
+            again = restructured(siblings, (expected, actual), matches, left_over, substances)
+        if again:
+            expected, actual = again.expected.content, again.actual.content
+            siblings, matches = again.siblings, again.matches
+            found, crossed = differing(siblings, matches), crosses(matches)
+            dropped, added = unpaired((range(len(expected[1])), range(len(actual[1]))), matches)
 
-        siblings = Siblings(self, tag, expected, actual, preserve, hurried=False)
-        # Finding the suspects reads all that the steps lose and gain.
-        self._effort -= sum([len(step[2][0]) for step in steps])
-        searched: list[Span] = []
-        for _ in range(_REPAIRINGS):
-            spans = [
-                each
-                for each in suspect_spans(siblings, shape.groups, steps)
-                if each not in searched
-            ]
-            if not spans or (better := repaired(siblings, pairs, spans)) is pairs:
-                break
-            pairs = better
-            searched += spans
-            steps = self._steps(tag, expected, actual, preserve, shape, pairs)
-        return pairs, steps
-
-    def _looks_shuffled(
-        self, tag: str, expected: Content, actual: Content, preserve: bool, pairs: list[Pair]
-    ) -> bool:
-        """Whether comparing all these pairs would be wasted, as most of a sample changes values."""
-        sample = pairs[:: len(pairs) // _SAMPLE]
-        differences = [
-            self.compare(tag, expected[2][i], expected[1][i], actual[1][j], preserve)
-            for i, j in sample
-        ]
-        return 2 * sum([bool(each.lost and each.gained) for each in differences]) > len(sample)
-
-    def _pair_gap(
-        self, tag: str, expected: Content, actual: Content, preserve: bool, gap: Span
-    ) -> list[Pair]:
-        """Parents that differ elsewhere often have the same gap, so each is solved once."""
-        left, right = gap
-        if preserve or not is_blank("".join(expected[0])):  # the text has a say
-            return pair_in_order(Siblings(self, tag, expected, actual, preserve, self.hurried), gap)
-        key = (tag, len(left), *[expected[1][i] for i in left], *[actual[1][j] for j in right])
-        ranks = self._gaps.get(key)
-        if ranks is None:
-            pairs = pair_in_order(
-                Siblings(self, tag, expected, actual, preserve, self.hurried), gap
-            )
-            ranks = self._gaps[key] = [
-                (bisect_left(left, i), bisect_left(right, j)) for i, j in pairs
-            ]
-        return [(left[x], right[y]) for x, y in ranks]
-
-    def _steps(
-        self,
-        tag: str,
-        expected: Content,
-        actual: Content,
-        preserve: bool,
-        shape: Shape,
-        pairs: list[Pair],
-    ) -> list[Step]:
-        """The children that differ under a pairing: in the expected order, then the added."""
-        _, before, names = expected
-        _, after, actual_names = actual
-        known = self._elements.get
-        steps = []
-        for i, j in pairs:
-            old, new = before[i], after[j]
-            if old != new:
-                difference = known((tag, old, new, preserve)) or self.compare(
-                    tag, names[i], old, new, preserve
-                )
-                if difference is not SAME:
-                    steps.append((i, j, difference))
-        dropped, added = (
-            shape.unpaired
-            if pairs is shape.pairs
-            else unpaired((range(len(before)), range(len(after))), pairs)
-        )
-        if dropped:
-            for i in dropped:
-                steps.append((i, NOWHERE, self._alone("drop", tag, names[i], before[i])))
-            steps.sort()
+        own = []
+        if self._texts.has_blanks and found and self._texts.is_mixed(tag):
+            joined = self._texts.with_joined_words
+            found = [(i, j, joined(expected, actual, i, j, inner)) for i, j, inner in found]
+        if crossed:
+            own += _reorders(parent, tag, expected, actual, matches)
+            found += _shuffles(siblings, matches)
+        if text := self._texts.change(parent, tag, expected, actual, matches, self.preserve):
+            own.append(text)
+        parents = siblings.parents
+        for i in dropped:
+            holder = parents[i] if parents else tag
+            found.append((i, NOWHERE, self._alone(DROP, holder, expected[2][i], expected[1][i])))
+        if dropped or crossed:
+            found.sort(key=_first)
         for j in added:
-            steps.append((NOWHERE, j, self._alone("add", tag, actual_names[j], after[j])))
+            found.append((NOWHERE, j, self._alone(ADD, tag, actual[2][j], actual[1][j])))
+        if expected[3] != actual[3]:
+            found += self._compare_notes(tag, expected, actual, parents)
+        steps = _through_wrappers(again, tag, found) if again else found
+        return Difference(parent, tag, own, steps) if own or steps else SAME
+
+    def _compare_notes(
+        self, tag: str, expected: Content, actual: Content, parents: Sequence[str]
+    ) -> Differing:
+        """Equal notes pair in any order, and the rest in the order of their names."""
+        olds, news = (dict(enumerate(side[3], len(side[1]))) for side in (expected, actual))
+        left, right = unpaired((list(olds), list(news)), twins((olds, news)))
+        changed = twins(({i: name_of(olds[i]) for i in left}, {j: name_of(news[j]) for j in right}))
+        partners = dict(changed)
+        steps = []
+        for i in left:
+            parent, name, j = parents[i] if parents else tag, name_of(olds[i]), partners.get(i)
+            if j is None:
+                steps.append((i, NOWHERE, self._alone(DROP, parent, name, olds[i])))
+                continue
+            old, new = (self.folds.inside(note)[0][0] for note in (olds[i], news[j]))
+            change = self._texts.value_change(parent, name, "", old, new)
+            if change and plain(old) != plain(new):  # a note has no prefix and no milder kind
+                change = change._replace(cause=cause_id(VALUE, parent, name), kind=VALUE)
+                steps.append((i, j, Difference(parent, name, (change,))))
+        for j in unpaired((left, right), changed)[1]:
+            steps.append((NOWHERE, j, self._alone(ADD, tag, name_of(news[j]), news[j])))
         return steps
 
-    def _alone(self, kind: str, parent: str, tag: str, element: str) -> Difference:
+    def _alone(self, kind: Kind, parent: str, tag: str, element: str) -> Difference:
         """An element that is dropped or added."""
-        known = self._unpartnered.get((kind, parent, element))
+        key = (kind.name, parent, element)
+        known = self._workshop.alone.get(key)
         if known is None:
-            traits = self.table.traits(tag, element)
-            old, new, lost, gained = (
-                (element, None, traits, ()) if kind == "drop" else (None, element, (), traits)
-            )
-            found = make(Occurrence, (kind, parent, tag, None, old, new))
-            known = self._unpartnered[kind, parent, element] = make(
-                Difference, ((found,), lost, gained, (), 1)
-            )
+            value = self.folds.value(element)
+            old, new = (None, value) if kind.is_new else (value, None)
+            change = Change(cause_id(kind, parent, tag), kind, "", old, new)
+            known = self._workshop.alone[key] = Difference(parent, tag, (change,), (), element)
         return known
+
+
+def _first(step: tuple[int, int, Difference]) -> int:
+    return step[0]
+
+
+def _reorders(
+    parent: str, tag: str, expected: Content, actual: Content, matches: list[Match]
+) -> list[Change]:
+    """The change, if any, in the order of the surviving children's names."""
+    names = expected[2]
+    before = [names[i] for i, _ in matches]
+    after = [names[i] for _, i in sorted([(j, i) for i, j in matches])]
+    if before == after:
+        return []
+    # Where names interleave or text stands between them, their order is likely to mean something.
+    matters = not is_blank("".join(expected[0] + actual[0])) or any(
+        positions[-1] - positions[0] >= len(positions)
+        for side in (names, actual[2])
+        for positions in positions_of(side).values()
+    )
+    harm = VALUE.harm if matters else REORDER.harm
+    return [Change(cause_id(REORDER, parent, tag), REORDER, harm=harm, order=(before, after))]
+
+
+def _shuffles(siblings: Siblings, matches: list[Match]) -> Differing:
+    """For each name that is out of order, its first such element and the one now in its place."""
+    partners = dict(matches)
+    paired: Span = (list(partners), [])
+    steps = []
+    for left, _ in by_name(siblings, paired):
+        seconds = [partners[i] for i in left]
+        for i, own, j in zip(left, seconds, sorted(seconds), strict=True):
+            if own != j:
+                parent = siblings.parents[i] if siblings.parents else siblings.parent
+                name = siblings.expected_names[i]
+                change = Change(cause_id(SHUFFLE, parent, name), SHUFFLE)
+                steps.append((i, j, Difference(parent, name, (change,))))
+                break
+    return steps
+
+
+def _through_wrappers(again: Restructured, tag: str, found: Differing) -> list[Step]:
+    """The steps from the real parents, with one for each wrapper."""
+    olds, news = again.expected.paths, again.actual.paths
+    partners = [(olds[i], news[j]) for i, j in again.matches]
+    steps: list[Step] = []
+    for kind, side, ways in (
+        (UNWRAP, again.expected, partners),
+        (WRAP, again.actual, sorted([(new, old) for old, new in partners])),
+    ):
+        # A wrapper is shown against the first thing that it holds, or else against the parent.
+        firsts: dict[Path, Path] = {}
+        for ours, theirs in ways if side.wrappers else ():
+            for length in range(1, len(ours)):
+                firsts.setdefault(ours[:length], theirs)
+        for path, parent, name, markup in side.wrappers:
+            holder, other = tag if kind.is_new else parent, firsts.get(path, ())
+            change = Change(cause_id(kind, holder, name), kind)
+            wrapper = Difference(holder, name, (change,), (), markup)
+            steps.append((other, path, wrapper) if kind.is_new else (path, other, wrapper))
+    steps += [
+        (NOWHERE if i == NOWHERE else olds[i], NOWHERE if j == NOWHERE else news[j], inner)
+        for i, j, inner in found
+    ]
+    return sorted(steps, key=lambda step: (step[0] == NOWHERE, step[0]))

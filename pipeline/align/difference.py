@@ -1,104 +1,122 @@
-"""Occurrences, and the differences that are made of them.
+"""What the diff finds: changes, the tree of differences that holds them, and ways to walk it.
 
-Every node (element, attribute or text) has two *traits*: one for being there, one for what it is.
-A dropped node loses both, an added one gains both, and a changed value loses one and gains one.
-So the number of traits lost and gained is twice the number of differing nodes, and two elements
-differ by at least as many traits as they do not share.
+Equal pairs of elements share one Difference, so a Difference knows nothing of where it is. A
+*trail* says that: the steps that lead down to it.
 """
 
-from collections.abc import Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from pipeline.align.rope import LONG, Rope, Strand
-from pipeline.align.values import rough
+from pipeline.align.markup import unmarked
+from pipeline.model.kinds import Harm, Kind
 
-Traits = Strand[str]
+if TYPE_CHECKING:
+    from pipeline.align.traits import Traits
 
-
-class Occurrence(NamedTuple):
-    """One difference.
-
-    `old` and `new` are the values, the markup of a dropped or added element, or for a reorder
-    the first surviving child that is not the same on both sides.
-    """
-
-    kind: str
-    parent: str
-    tag: str
-    attribute: str | None
-    old: str | None
-    new: str | None
+Path = tuple[int, ...]  # at each level, a position among the child elements and then the notes
 
 
-class Difference(NamedTuple):
-    """All that differs between two elements, or all of an element that has no partner."""
-
-    found: Strand[Occurrence]  # its own occurrences first, then those of each step
-    lost: Traits
-    gained: Traits
-    steps: Sequence["Step"] = ()
-    own: int = 1  # how many of `found`
+class Elsewhere(Path):
+    """A path from the top of the document, rather than from a parent."""
 
 
-# A child's position in the expected and in the actual parent (NOWHERE if it has none).
-Step = tuple[int, int, Difference]
 NOWHERE = -1
-SAME = Difference((), (), (), (), 0)
-make = tuple.__new__  # a NamedTuple from its fields, at a third of the cost of calling it
+# From a parent to a node: its position, or NOWHERE. Through a wrapper it takes a path.
+Way = int | Path
+Values = tuple[str | None, str | None]
 
 
-def cost(difference: Difference) -> int:
-    return len(difference.lost) + len(difference.gained)
+class Change(NamedTuple):
+    """One occurrence of a cause, at the element of the Difference that holds it."""
+
+    cause: str
+    kind: Kind
+    attribute: str = ""
+    old: str | None = None  # plain text
+    new: str | None = None
+    manner: str = ""
+    to: str | None = None  # the new name of what was renamed
+    # Where an attribute went: a way down from its element, or NOWHERE for the parent.
+    target: Way | None = None
+    harm: Harm | None = None  # where it is not the kind's
+    order: tuple[Sequence[str], Sequence[str]] | None = None  # of a reorder: the surviving names
+    values: Values | None = None  # as in `Finding.values`, where those are not `old` and `new`
 
 
-def own_occurrences(difference: Difference) -> tuple[Occurrence, ...]:
-    return tuple(islice(difference.found, difference.own))
+make = tuple.__new__  # a NamedTuple from all its fields, at a third of the cost of calling it
 
 
-def joined(own: list[Difference], steps: Sequence[Step]) -> Difference:
-    """`own` are differences in the element itself; the last may bring steps of its own."""
-    parts = own
-    count = 0
-    for part in own:
-        count += part[4]
-    if steps:
-        parts = own + [step[2] for step in steps]
-        if len(parts) == 1:
-            return make(Difference, (*parts[0][:3], steps, 0))
-    elif len(own) < 2:
-        return own[0] if own else SAME
-    else:
-        steps = own[-1][3]
-    found: list[Occurrence] = []
-    lost: list[str] = []
-    gained: list[str] = []
-    for own_found, own_lost, own_gained, _, _ in parts:
-        if len(own_lost) + len(own_gained) > LONG:
-            ropes = [Rope([part[field] for part in parts]) for field in (0, 1, 2)]  # type: ignore[misc]
-            return make(Difference, (*ropes, steps, count))
-        found += own_found
-        lost += own_lost
-        gained += own_gained
-    return make(Difference, (tuple(found), tuple(lost), tuple(gained), steps, count))
+def cause_id(kind: Kind, parent: str, tag: str, attribute: str = "") -> str:
+    """The id of a cause, from names in markup."""
+    place = f"{kind.name}:{parent}/{tag or '#document'}"
+    return unmarked(f"{place}@{attribute}" if attribute else place)
 
 
-def value_change(
-    parent: str, tag: str, attribute: str | None, old: str | None, new: str | None
-) -> Difference:
-    """A change in an attribute, or in an element's own text. None stands for an absent one."""
-    slot = f"{tag}@{attribute}" if attribute else f"{tag}#"
-    lost: Traits = () if old is None else (f"{slot}={rough(old)}",)
-    gained: Traits = () if new is None else (f"{slot}={rough(new)}",)
-    kind = "value"
-    if not gained:
-        kind, lost = "drop" if attribute else kind, (slot, *lost)
-    elif not lost:
-        kind, gained = "add" if attribute else kind, (slot, *gained)
-    found = make(Occurrence, (kind, parent, tag, attribute, old, new))
-    return make(Difference, ((found,), lost, gained, (), 1))
+class Difference:
+    """All that differs between two elements, or an element that has no partner. Never changed."""
+
+    __slots__ = ("alone", "changes", "gained", "lost", "parent", "steps", "tag")
+
+    def __init__(
+        self,
+        parent: str,
+        tag: str,
+        changes: Sequence[Change],
+        steps: Sequence["Step"] = (),
+        alone: str = "",
+    ) -> None:
+        self.parent = parent
+        self.tag = tag
+        self.changes = changes  # to the element itself
+        self.steps = steps  # to its children: in the expected order, then the added
+        self.alone = alone  # the markup of an element that has no partner
+        self.lost: Traits | None = None  # these two are worked out when pairing first asks
+        self.gained: Traits | None = None
 
 
-def reordering(parent: str, tag: str, old: str, new: str) -> Difference:
-    order = (f"{tag}~",)
-    return Difference((Occurrence("reorder", parent, tag, None, old, new),), order, order)
+Step = tuple[Way, Way, Difference]  # the ways in the expected and in the actual document
+SAME = Difference("", "", ())
+Trail = tuple["Trail", Step] | None  # a chain, so that a step costs the same at any depth
+
+
+def paths(trail: Trail) -> tuple[Path | None, Path | None]:
+    """Where a trail ends in each document. The root is `(0,)`."""
+    steps = []
+    while trail:
+        trail, step = trail
+        steps.append(step)
+    steps.reverse()
+    return _followed([step[0] for step in steps]), _followed([step[1] for step in steps])
+
+
+def _followed(ways: list[Way]) -> Path | None:
+    path: list[int] = []
+    for way in ways:
+        if isinstance(way, Elsewhere):
+            path = list(way)
+        elif isinstance(way, tuple):
+            path += way
+        else:
+            path.append(way)
+    return None if NOWHERE in path[-1:] else tuple(path)
+
+
+def trails(top: Difference, wanted: Callable[[Difference], bool]) -> Iterator[tuple[Trail, Step]]:
+    """Every trail to a wanted difference, in the order of the expected document."""
+    leading: dict[Difference, list[Step]] = {}  # the steps that lead to something wanted
+    found: dict[Difference, bool] = {}
+
+    def leads(difference: Difference) -> bool:
+        if difference not in found:
+            leading[difference] = [step for step in difference.steps if leads(step[2])]
+            found[difference] = wanted(difference)
+        return found[difference] or bool(leading[difference])
+
+    leads(top)
+    pending: list[tuple[Trail, Step]] = [(None, ((), (), top))]
+    while pending:
+        trail = pending.pop()
+        difference = trail[1][2]
+        if found[difference]:
+            yield trail
+        pending += [(trail, step) for step in reversed(leading[difference])]

@@ -1,59 +1,67 @@
-"""Where a harness that walks both documents by position stops."""
+"""Where a harness that walks both documents by position stops.
 
-from pipeline.align.differ import Differ
-from pipeline.align.markup import name_of
-from pipeline.align.namespaces import shown
-from pipeline.align.texts import preserves, same_texts
-from pipeline.align.values import is_blank, same_value
+Such a harness reads numbers as numbers, and sees no comment and no blank between elements.
+"""
+
+from pipeline.align.alignment import Alignment
+from pipeline.align.markup import attributes, is_blank, name_of, unmarked
+from pipeline.align.texts import Texts, preserves
 from pipeline.model.facts import Divergence
+from pipeline.model.kinds import RESPELL
+
+_Names = tuple[str, "_Names"] | None  # a chain, so that a step costs the same at any depth
 
 
-def first_divergence(differ: Differ, expected: str, actual: str) -> Divergence | None:
-    # A path is a chain of (name, parent's path), so that a step costs the same at any depth.
-    pending: list[tuple[str | None, str, _Path, bool]] = [(expected, actual, None, False)]
+def first_divergence(alignment: Alignment) -> Divergence | None:
+    """The first mismatch of the walk, if it meets one."""
+    folds, texts = alignment.folds, alignment.texts
+    tops = alignment.expected.markup, alignment.actual.markup
+    pending: list[tuple[str | None, str, _Names, bool]] = [(*tops, None, False)]
     while pending:
-        old, new, parent_path, preserve = pending.pop()
+        old, new, above, preserve = pending.pop()
         if old is None:
-            return _divergence("child-count", parent_path)
-        if old == new:
-            continue
-        path = (name_of(old), parent_path)
-        if path[0] != name_of(new):
+            return _divergence("child-count", above)
+        path = (name_of(old), above)
+        (start_tag, _, rest), (new_start_tag, _, new_rest) = old.partition(">"), new.partition(">")
+        if start_tag != new_start_tag and path[0] != name_of(new):
             return _divergence("element-name", path)
-        old_attributes, (old_texts, old_children, _) = differ.folds.parts(old)
-        new_attributes, (new_texts, new_children, _) = differ.folds.parts(new)
-        preserve = preserves(old_attributes, preserve)
-        if not _same_text(differ, old_texts, new_texts, preserve):
+        old_texts, old_children, _, _ = folds.content(rest)
+        new_texts, new_children, _, _ = folds.content(new_rest)
+        if "xml:space" in start_tag:
+            preserve = preserves(attributes(start_tag), preserve)
+        if old_texts != new_texts and not _same_text(texts, old_texts, new_texts, preserve):
             return _divergence("text", path)
-        for before, after in zip(
-            sorted(old_attributes.items()), sorted(new_attributes.items()), strict=False
-        ):
-            if before[0] != after[0] or not same_value(before[1], after[1], differ.exact_numbers):
-                return _divergence("attribute", path)
-        if len(old_attributes) != len(new_attributes):
-            return _divergence("attribute-count", path)
+        if start_tag != new_start_tag:
+            olds, news = (sorted(attributes(each).items()) for each in (start_tag, new_start_tag))
+            for (name, before), (new_name, after) in zip(olds, news, strict=False):
+                if name != new_name or not _same(texts, name, before, after):
+                    return _divergence("attribute", path)
+            if len(olds) != len(news):
+                return _divergence("attribute-count", path)
         if len(old_children) != len(new_children):
             pending.append((None, "", path, preserve))
-        children = list(zip(old_children, new_children, strict=False))
-        pending += [(before, after, path, preserve) for before, after in reversed(children)]
+        children = zip(old_children, new_children, strict=False)
+        pending += [(one, other, path, preserve) for one, other in children if one != other][::-1]
     return None
 
 
-_Path = tuple[str, "_Path"] | None
+def _same(texts: Texts, attribute: str, old: str, new: str) -> bool:
+    change = old != new and texts.value_change("", "", attribute, old, new)
+    return not change or change.kind is RESPELL
 
 
-def _same_text(differ: Differ, expected: list[str], actual: list[str], preserve: bool) -> bool:
+def _same_text(texts: Texts, expected: list[str], actual: list[str], preserve: bool) -> bool:
     old, new = "".join(expected), "".join(actual)
     if not preserve and is_blank(old) and is_blank(new):
         return True
     if len(expected) != len(actual):
-        return same_value(old, new, differ.exact_numbers)
-    return same_texts(expected, actual, differ.exact_numbers)
+        return _same(texts, "", old, new)
+    return all(_same(texts, "", *pieces) for pieces in zip(expected, actual, strict=True))
 
 
-def _divergence(mismatch: str, path: _Path) -> Divergence:
+def _divergence(mismatch: str, path: _Names) -> Divergence:
     names = []
     while path:
         name, path = path
-        names.append(shown(name))
+        names.append(unmarked(name))
     return Divergence(type=mismatch, path="/".join(reversed(names)) or "/", element=names[0])

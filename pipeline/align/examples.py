@@ -1,100 +1,253 @@
-"""Where occurrences first appear: their paths, lines and fragments."""
+"""Examples: where a change is, and the few characters of each document that show it."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from pipeline.align.alignment import Alignment
-from pipeline.align.difference import NOWHERE, Difference, Occurrence, own_occurrences
-from pipeline.align.fragments import fragments
+from pipeline.align.difference import NOWHERE, Change, Elsewhere, Trail, Way
 from pipeline.align.lines import Spot
-from pipeline.align.markup import Content, Folds, is_element
-from pipeline.align.namespaces import shown
-from pipeline.align.rope import Rope
-from pipeline.align.shape import positions_of
-from pipeline.model.facts import Example
+from pipeline.align.markup import (
+    DOCTYPE,
+    Content,
+    Folds,
+    attributes,
+    is_note,
+    name_of,
+    plain,
+    tag_of,
+    unmarked,
+)
+from pipeline.align.siblings import positions_of
+from pipeline.inputs.document import with_entities
+from pipeline.model.facts import MAX_FRAGMENT, NAMESPACE, RESHAPED, Example, from_first_difference
+from pipeline.model.kinds import MOVE, SHUFFLE
+from pipeline.model.manners import UNDECLARED_PREFIX
+
+_INDENT = re.compile(r">\s*\n\s*<")
+_NOTE = re.compile(r"<(#comment|\?[^>]+)>([^<]*)(?:</[^>]*>)?")
+_CHILDREN = 30
+_OUTLINE = 10 * MAX_FRAGMENT  # enough to fill a fragment once the indentation is gone
 
 
-class _Place:
-    """An element of one document."""
+class _Node(Spot):
+    """An element or a note of one document."""
 
-    def __init__(self, markup: str, above: "tuple[_Place, int] | None") -> None:
-        self.spot = Spot()
+    def __init__(self, markup: str, parent: "_Node | None", position: int, folds: Folds) -> None:
+        super().__init__()
         self.markup = markup
-        self._above = above  # its parent, and its position there
+        self.parent = parent
+        self._position = position  # among its parent's elements and then notes
+        self._folds = folds
+        self._children: dict[int, _Node] = {}
         self._content: Content | None = None
-        self._path = ""
         self._positions: dict[str, list[int]] = {}
+        self._path = ""
 
+    @property
+    def content(self) -> Content:
+        self._content = self._content or self._folds.inside(self.markup)
+        return self._content
+
+    @property
     def path(self) -> str:
-        if self._above and not self._path:
-            parent, position = self._above
-            self._path = f"{parent.path()}/{parent._step(position)}"
+        if self.parent and not self._path:
+            self._path = f"{self.parent.path}/{self.parent._step(self._position, self.markup)}"
         return self._path
 
-    def child(self, position: int, folds: Folds) -> "_Place":
-        self._content = self._content or folds.content(self.markup.partition(">")[2])
-        place = _Place(self._content[1][position], (self, position))
-        self.spot.below[position] = place.spot
-        return place
+    def follow(self, way: Way) -> "_Node | None":
+        if isinstance(way, int):
+            return None if way == NOWHERE else self._children.get(way) or self._child(way)
+        node = self
+        while isinstance(way, Elsewhere) and node.parent:
+            node = node.parent
+        for position in way:
+            node = node._children.get(position) or node._child(position)
+        return node
 
-    def _step(self, position: int) -> str:
-        assert self._content
-        names = self._content[2]
-        name = names[position]
-        self._positions = self._positions or positions_of(names)
+    def _child(self, position: int) -> "_Node":
+        _, children, _, notes = self.content
+        note = position - len(children)
+        markup = children[position] if note < 0 else notes[note]
+        node = self._children[position] = _Node(markup, self, position, self._folds)
+        self.below[(False, position) if note < 0 else (True, note)] = node
+        return node
+
+    def _step(self, position: int, markup: str) -> str:
+        _, children, names, notes = self.content
+        if not self._positions:
+            tags = list(map(name_of, children)) if self._folds.has_keys else names
+            self._positions = positions_of([*tags, *map(name_of, notes)])
+        name = name_of(markup)
+        test = name
+        if is_note(name) and markup != DOCTYPE:
+            test = f"processing-instruction('{name[1:]}')" if name[0] == "?" else "comment()"
         namesakes = self._positions[name]
-        test = name if is_element(name) else _node_test(name)
         return f"{test}[{bisect_left(namesakes, position) + 1}]" if len(namesakes) > 1 else test
 
 
-def _node_test(name: str) -> str:
-    return f"processing-instruction('{name[1:]}')" if name[0] == "?" else "comment()"
+class Examples:
+    """Makes the examples of one pair."""
 
-
-def first_examples(
-    alignment: Alignment, occurrences: Iterable[Occurrence]
-) -> dict[Occurrence, Example]:
-    folds = alignment.differ.folds
-    top, actual_top = (_Place(side.markup, None) for side in (alignment.expected, alignment.actual))
-    places: dict[Occurrence, tuple[_Place | None, _Place | None]] = {}
-    _locate(alignment.difference, top, actual_top, set(occurrences), places, folds)
-    alignment.expected.lines.find(top.spot)
-    alignment.actual.lines.find(actual_top.spot)
-    examples = {}
-    for found, (old, new) in places.items():
-        markups = old.markup if old else "", new.markup if new else ""
-        expected, actual = fragments(found, *markups, folds, alignment.spellings)
-        examples[found] = Example(
-            path=shown((old or new or top).path()) or "/",
-            expected=expected,
-            actual=actual,
-            expected_line=old.spot.line if old else None,
-            actual_line=new.spot.line if new else None,
-            to=None,
+    def __init__(self, alignment: Alignment) -> None:
+        self._alignment = alignment
+        self._folds = folds = alignment.folds
+        old, new = (
+            _Node(side.markup, None, 0, folds) for side in (alignment.expected, alignment.actual)
         )
-    return examples
+        self._tops = old, new
+        self._ends: dict[int, tuple[_Node | None, _Node | None]] = {}  # by a trail's identity
 
-
-def _locate(
-    difference: Difference,
-    old: _Place | None,
-    new: _Place | None,
-    wanted: set[Occurrence],
-    places: dict[Occurrence, tuple[_Place | None, _Place | None]],
-    folds: Folds,
-) -> None:
-    """Enter only the elements that hold an occurrence that is still wanted."""
-    for found in own_occurrences(difference):
-        if found in wanted:
-            wanted.remove(found)
-            places[found] = old, new
-    for i, j, inner in difference.steps:
-        # Searching a rope at every level would cost its length times its depth.
-        if old and new and (isinstance(inner.found, Rope) or not wanted.isdisjoint(inner.found)):
-            children = (
-                None if i == NOWHERE else old.child(i, folds),
-                None if j == NOWHERE else new.child(j, folds),
+    def of(self, changes: Sequence[tuple[Change, Trail]]) -> list[Example]:
+        """An example for each change, at the end of its trail."""
+        places = [self._places(change, trail) for change, trail in changes]
+        sides = self._alignment.expected, self._alignment.actual
+        for side, top in zip(sides, self._tops, strict=True):
+            side.lines.find(top, self._folds.has_notes)
+        examples = []
+        for (change, _), (old, new) in zip(changes, places, strict=True):
+            expected, actual = self._fragments(change, old, new)
+            at = (new if change.kind.is_new and not change.attribute else old) or self._tops[0]
+            to = change.to
+            if change.kind is MOVE and new:
+                to = f"{new.path}/@{change.attribute}" if change.attribute else new.path
+            elif change.manner == NAMESPACE and change.values and to:
+                # The prefix alone may not show it.
+                if unmarked(to) == unmarked(change.attribute or name_of(at.markup)):
+                    to = f"{{{change.values[1]}}}{unmarked(to).rpartition(':')[2]}"
+            examples.append(
+                Example(
+                    path="/" if at.markup == DOCTYPE else unmarked(at.path) or "/",
+                    expected=expected and _cut(expected),
+                    actual=actual and _cut(actual),
+                    expected_line=old and old.line,
+                    actual_line=new and new.line,
+                    to=to and unmarked(to),
+                )
             )
-            _locate(inner, *children, wanted, places, folds)
-            if not wanted:
-                return
+        return examples
+
+    def _end(self, trail: Trail) -> tuple[_Node | None, _Node | None]:
+        if trail is None:
+            return self._tops
+        if id(trail) not in self._ends:
+            (old, new), (i, j, _) = self._end(trail[0]), trail[1]
+            self._ends[id(trail)] = old and old.follow(i), new and new.follow(j)
+        return self._ends[id(trail)]
+
+    def _places(self, change: Change, trail: Trail) -> tuple[_Node | None, _Node | None]:
+        old, new = self._end(trail)
+        if new and change.target is not None:
+            new = new.parent if change.target == NOWHERE else new.follow(change.target)
+        return old, new
+
+    def _fragments(
+        self, change: Change, old: _Node | None, new: _Node | None
+    ) -> tuple[str | None, str | None]:
+        if change.order:
+            return _orders(*change.order)
+        if old is None or new is None:
+            return old and self._outline(old), new and self._outline(new)
+        if change.manner == NAMESPACE and change.values:
+            names = change.attribute or name_of(old.markup), change.to or ""
+            before, after = (
+                _start_tag(node, name, _declaration(name.rpartition(":")[0], uri, change.attribute))
+                for node, name, uri in zip((old, new), names, change.values, strict=True)
+            )
+            return before, after
+        is_value = change.old is not None and change.new is not None and not change.to
+        if change.attribute:
+            values = (attributes(_head(node)).get(change.attribute) for node in (old, new))
+            cut = from_first_difference(*values, MAX_FRAGMENT // 2)
+            before, after = (
+                _start_tag(node, change.attribute, self._bindings(change, value), value)
+                for node, value in zip((old, new), cut, strict=True)
+            )
+            is_child = change.target is not None and change.kind is not MOVE
+            return before, self._outline(new) if is_child else after
+        if new.parent and (change.to or "")[:1] == "@" and change.manner == RESHAPED:
+            return self._outline(old), _start_tag(new, (change.to or "")[1:])
+        if is_value:
+            texts = from_first_difference(_own_text(old), _own_text(new), MAX_FRAGMENT // 2)
+            before, after = (
+                f"<{name_of(node.markup)}{self._bindings(change, text)}>{text}"
+                f"</{name_of(node.markup)}>"
+                for node, text in zip((old, new), texts, strict=True)
+            )
+            return before, after
+        outlines = self._outline(old), self._outline(new)
+        if change.kind is SHUFFLE:
+            return from_first_difference(*outlines, MAX_FRAGMENT)
+        return outlines
+
+    def _bindings(self, change: Change, value: str | None) -> str:
+        """The declarations that tell two values apart, where their spelling does not."""
+        if change.manner != UNDECLARED_PREFIX or not value:
+            return ""
+        bindings = self._alignment.spellings.bindings_in(value)
+        return "".join([_declaration(prefix, uri, "") for prefix, uri in bindings.items()])
+
+    def _outline(self, node: _Node) -> str:
+        if node.markup == DOCTYPE:
+            return self._alignment.doctype
+        pieces, length = [], 0
+        for piece in self._folds.unfolded(node.markup):
+            pieces.append(piece[:_OUTLINE])
+            length += len(piece)
+            if length > _OUTLINE:
+                break
+        outline = "".join(pieces).removeprefix("<>").removesuffix("</>")
+        return _INDENT.sub("><", outline) if "\n" in outline else outline
+
+
+def _head(node: _Node) -> str:
+    return node.markup.partition(">")[0]
+
+
+def _declaration(prefix: str, uri: str | None, attribute: str) -> str:
+    if (attribute and not prefix) or (prefix and not uri) or prefix == "xml":
+        return ""
+    return f' xmlns{prefix and ":"}{prefix}="{uri}"'
+
+
+def _start_tag(
+    node: _Node, attribute: str, declarations: str = "", value: str | None = None
+) -> str:
+    """A start tag. In a long one the attribute in question comes first, as this value."""
+    head = _head(node)
+    name = name_of(head)
+    if len(head) + len(declarations) >= MAX_FRAGMENT:
+        values = attributes(head)
+        if attribute in values:
+            values = {attribute: ""} | values | {attribute: value or values[attribute]}
+            head = f"<{name}" + "".join([f' {key}="{each}"' for key, each in values.items()])
+    return f"<{name}{declarations}{head[len(name) + 1 :]}>"
+
+
+def _own_text(node: _Node) -> str:
+    texts, _, names, _ = node.content
+    return texts[0] + "".join(
+        [f"<{tag_of(name)}/>{text}" for name, text in zip(names, texts[1:], strict=True)]
+    )
+
+
+def _orders(before: Sequence[str], after: Sequence[str]) -> tuple[str, str]:
+    """The surviving children's names, from the first that differs."""
+    start = next(n for n, name in enumerate(before) if name != after[n])
+    old, new = (
+        "…" * bool(start) + "".join([f"<{name}/>" for name in names[start : start + _CHILDREN]])
+        for names in (before, after)
+    )
+    return old, new
+
+
+def _cut(markup: str) -> str:
+    markup = with_entities(unmarked(markup[: 4 * MAX_FRAGMENT]))
+    if "<#" in markup or "<?" in markup:
+        markup = _NOTE.sub(_as_written, markup)
+    return markup if len(markup) <= MAX_FRAGMENT else markup[: MAX_FRAGMENT - 1] + "…"
+
+
+def _as_written(note: re.Match[str]) -> str:
+    text = plain(note[2])
+    return f"<!--{text}-->" if note[1] == "#comment" else f"<{note[1]}{text and ' '}{text}?>"

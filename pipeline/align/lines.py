@@ -2,17 +2,18 @@
 
 from contextlib import suppress
 
-from pipeline.inputs.document import Document
+from pipeline.inputs.document import Document, Element
 
 _LAST_EXACT_LINE = 65534  # libxml2 keeps a node's line in 16 bits
-_LARGEST_KEPT = 8_000_000  # bytes; a tree takes some fifteen times as many
+_LARGEST_KEPT = 3_000_000  # bytes; a tree takes some fifteen times as many
 
 
 class Spot:
     """A node whose line is wanted."""
 
     def __init__(self) -> None:
-        self.below: dict[int, Spot] = {}  # by position among its children
+        # By whether it is a note, and its position among the notes or among the child elements.
+        self.below: dict[tuple[bool, int], Spot] = {}
         self.line: int | None = None
 
 
@@ -26,66 +27,77 @@ class Lines:
         self._top_level = document.top_level() if short else None
         self._data = data
         self._encoding = document.root.getroottree().docinfo.encoding or "utf-8"
-        self._keeps_comments = document.keeps_comments
 
-    def find(self, top: Spot) -> None:
+    def find(self, top: Spot, has_notes: bool) -> None:
         """Give its line to every spot below `top`, which stands above the root."""
         if self._top_level is None:
             self._count(top)
             return
-        pending = [(top, self._top_level)]
+        pending: list[tuple[Spot, list[Element] | Element]] = [(top, self._top_level)]
         for parent, nodes in pending:
-            for position, spot in parent.below.items():
-                spot.line = nodes[position].sourceline
-                if spot.below:
-                    pending.append((spot, nodes[position][:]))
+            notes = []
+            if has_notes:
+                notes = [node for node in nodes if not isinstance(node.tag, str)]
+                nodes = [node for node in nodes if isinstance(node.tag, str)]  # noqa: PLW2901
+            elif len(parent.below) > 1:
+                nodes = nodes[:]  # noqa: PLW2901  (an element finds its children by counting)
+            for (is_note, position), spot in parent.below.items():
+                if not is_note or position < len(notes):  # a DOCTYPE is no node
+                    node = (notes if is_note else nodes)[position]
+                    spot.line = node.sourceline
+                    if spot.below:
+                        pending.append((spot, node))
 
     def _count(self, top: Spot) -> None:
         from xml.parsers import expat
 
-        last = top
-        while last.below:
-            last = last.below[max(last.below)]
-        entered = [top]
-        positions = [0]  # of the next child, for each spot entered
+        spots = [top]
+        for spot in spots:
+            spots += spot.below.values()
+        wanted = len(spots) - 1
+        entered = [(top, [0, 0])]  # with how many elements and notes each has shown so far
         skipped = 0  # open elements that hold no spot
+
+        def meet(is_note: bool) -> Spot | None:
+            nonlocal wanted
+            parent, counts = entered[-1]
+            spot = parent.below.get((is_note, counts[is_note]))
+            counts[is_note] += 1
+            if spot:
+                spot.line = parser.CurrentLineNumber
+                wanted -= 1
+                if not wanted:
+                    raise StopIteration
+            return spot
 
         def start(*_: object) -> None:
             nonlocal skipped
-            if not skipped:
-                spot = entered[-1].below.get(positions[-1])
-                positions[-1] += 1
-                if spot:
-                    spot.line = parser.CurrentLineNumber
-                    if spot is last:
-                        raise StopIteration
-                    entered.append(spot)
-                    positions.append(0)
-                    return
-            skipped += 1
+            if not skipped and (spot := meet(False)):
+                entered.append((spot, [0, 0]))
+            else:
+                skipped += 1
 
         def end(*_: object) -> None:
             nonlocal skipped
             if skipped:
                 skipped -= 1
             else:
-                del entered[-1], positions[-1]
+                del entered[-1]
 
         def skip(*_: object) -> None:
             nonlocal skipped
             skipped += 1
 
-        def leaf(*_: object) -> None:
-            start()
-            end()
+        def note(*_: object) -> None:
+            if not skipped:
+                meet(True)
 
         parser = expat.ParserCreate()
         parser.ordered_attributes = True
         parser.StartElementHandler = start
         parser.StartDoctypeDeclHandler = skip
         parser.EndElementHandler = parser.EndDoctypeDeclHandler = end
-        if self._keeps_comments:
-            parser.CommentHandler = parser.ProcessingInstructionHandler = leaf
+        parser.CommentHandler = parser.ProcessingInstructionHandler = note
         with suppress(StopIteration, LookupError, ValueError, expat.ExpatError):
-            if last is not top:
+            if wanted:
                 parser.Parse(self._data.decode(self._encoding), True)

@@ -2,7 +2,8 @@
 
 The markup is lxml's own serialisation, so it is regular: `<` and `>` delimit tags and nothing
 else, values are in double quotes, and there is no CDATA, entity or DOCTYPE. Equal strings are
-equal elements; unequal ones may still be the same.
+equal elements; unequal ones may still be the same. A comment or an instruction is a *note*, and
+is written as an element named `#comment` or `?target`.
 
 A pattern can match a whole element only up to a fixed height. The content of each taller element
 is *folded*: split once, stored, and replaced by a short reference. No character is then scanned
@@ -10,20 +11,24 @@ or copied more than a fixed number of times, however deep the document.
 """
 
 import re
-from html import escape
+from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml import etree
 
-from pipeline.inputs.document import Document, UnusableError
-from pipeline.model.facts import MAX_DEPTH, TOO_DEEP
+from pipeline.inputs.document import Document, UnusableError, with_entities
+from pipeline.model.facts import MAX_DEPTH, TOO_DEEP, Keys
+from pipeline.model.manners import XML_BLANKS
 
-# An element's own texts, and the children that stand between them, with their names.
-Content = tuple[list[str], list[str], tuple[str, ...]]
+# What an element holds: its own texts, the child elements that stand between them, the children's
+# names (with their keys), and its notes. It is a bare tuple, since one is made for most elements.
+Content = tuple[list[str], list[str], tuple[str, ...], tuple[str, ...]]
 
-BLANKS = " \t\r\n"
 DOCUMENT = ""  # the name of the node above the root
+DOCTYPE = "<#doctype/>"  # the note that stands for a lost one
+FOLD = "\0"  # no XML document can hold it
+MARK = "\1"  # with a number, tells apart what is spelled alike. Nobody is shown it.
 _HEIGHT = 4
-_FOLD = "\0"  # no XML document can hold it
 
 
 def _element_pattern(height: int, name: str = "[^/]") -> str:
@@ -32,55 +37,94 @@ def _element_pattern(height: int, name: str = "[^/]") -> str:
 
 
 _split_elements = re.compile(f"({_element_pattern(_HEIGHT, '([^/ >]++)')})").split
+_split_tags = re.compile("(<[^>]*>)").split
 _find_attributes = re.compile(r' ([^=]+)="([^"]*)"').findall
+find_names = re.compile(r"<([^/ >]++)").findall
 _NAME = re.compile(r"<([^/ >]*)")
-_COMMENT = re.compile(r"<!--(.*?)-->|<\?([^\s?]+)\s*(.*?)\?>", re.DOTALL)
-split_tags = re.compile("(<[^>]*>)").split
+_NOTE = re.compile(r"<!--(.*?)-->|<\?([^\s?]+)\s*(.*?)\?>", re.DOTALL)
+_MARKED = re.compile(f"{MARK}[0-9]+")
+_ESCAPE = re.compile(r"&(?:#([0-9]+)|(lt|gt|amp|quot));")
+_ESCAPED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"'}
+_RESERVED = re.compile(r"[%/@*,\[\]\x00-\x1f\x7f-\x9f]")  # in a cause id, or in a pattern for one
 
 
-def serialise(document: Document) -> str:
-    """The markup of a document, with any comments and instructions as elements."""
-    top_level = document.top_level()
-    markup = "".join(etree.tostring(node, encoding="unicode") for node in top_level)
-    return _COMMENT.sub(_as_element, markup) if document.keeps_comments else markup
+def serialise(document: Document) -> tuple[str, set[str]]:
+    """The markup of a document, and the names of its notes."""
+    notes = set()
+
+    def as_element(match: re.Match[str]) -> str:
+        name, text = (f"?{match[2]}", match[3]) if match[2] else ("#comment", match[1])
+        notes.add(name)
+        return f"<{name}>{escaped(text)}</{name}>"
+
+    markup = "".join([etree.tostring(node, encoding="unicode") for node in document.top_level()])
+    # The search for one character is much the faster, and most documents have neither.
+    if ("!" in markup and "<!" in markup) or ("?" in markup and "<?" in markup):
+        markup = _NOTE.sub(as_element, markup)
+    return markup, notes
 
 
-def _as_element(match: re.Match[str]) -> str:
-    name, text = (f"?{match[2]}", match[3]) if match[2] else ("#comment", match[1])
-    return f"<{name}>{escape(text, quote=False)}</{name}>"
+def escaped(text: str) -> str:
+    """Plain text as markup."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _depth(markup: str) -> int:
-    depth = deepest = 0
-    for tag in split_tags(markup)[1::2]:
-        if is_element(tag.lstrip("</")):
-            deepest = max(deepest, depth + (tag[1] != "/"))
-            depth += -1 if tag[1] == "/" else tag[-2] != "/"
-    return deepest
+def unmarked(markup: str) -> str:
+    """Markup or a name, as the user would spell it."""
+    return _MARKED.sub("", markup) if MARK in markup else markup
 
 
-def is_element(name: str) -> bool:
-    return name[0] not in "#?"
+def plain(markup: str) -> str:
+    """A value without its marks, and without the escapes that markup needs."""
+    if "&" in markup:
+        markup = _ESCAPE.sub(lambda match: _ESCAPED.get(match[2]) or chr(int(match[1])), markup)
+    return _MARKED.sub("", markup) if MARK in markup else markup
+
+
+def is_blank(markup: str) -> bool:
+    """Whether some text holds nothing but spaces, tabs and line ends."""
+    return not markup.strip(" \t\n") or ("&" in markup and not plain(markup).strip(XML_BLANKS))
 
 
 def name_of(element: str) -> str:
+    """The name in a start tag."""
     match = _NAME.match(element)
     assert match
     return match[1]
 
 
+def is_note(name: str) -> bool:
+    """Whether a name is that of a comment, an instruction or a DOCTYPE."""
+    return name[0] in "#?"
+
+
+def tag_of(name: str) -> str:
+    """A name as shown, without its key."""
+    return unmarked(name.partition("[")[0])
+
+
+@lru_cache(maxsize=1 << 12)
+def local_name(name: str) -> str:
+    """A name without its prefix. It keeps its key."""
+    tag, bracket, key = name.partition("[")
+    return unmarked(tag).rpartition(":")[2] + bracket + key
+
+
 def attributes(start_tag: str) -> dict[str, str]:
+    """The attributes of a start tag, with their values as markup."""
     return dict(_find_attributes(start_tag))
 
 
 class Folds:
-    """The folded content of the documents of one pair."""
+    """Splits the elements of one pair into their parts, and holds the content that is folded."""
 
-    def __init__(self) -> None:
+    def __init__(self, keys: Keys, notes: set[str]) -> None:
+        self._keys = {key.element: key.by for key in keys}
+        self._notes = notes
+        self.has_keys, self.has_notes = bool(keys), bool(notes)
         self._references: dict[tuple[str, ...], str] = {}
         self._contents: dict[str, Content] = {}
         self._sizes: dict[str, int] = {}
-        self._holds: dict[tuple[str, str], bool] = {}
 
     def fold(self, markup: str) -> str:
         """The markup of a whole document as one element, named DOCUMENT. Raises UnusableError."""
@@ -91,7 +135,7 @@ class Folds:
         for position in [3 * n for n, text in enumerate(pieces[::3]) if "<" in text]:
             current += pieces[done:position]
             done = position + 1
-            tokens = split_tags(pieces[position])  # the tags of tall elements, between texts
+            tokens = _split_tags(pieces[position])  # the tags of tall elements, between texts
             current.append(tokens[0])
             for tag, text in zip(tokens[1::2], tokens[2::2], strict=True):
                 if tag[1] == "/":
@@ -107,53 +151,105 @@ class Folds:
         return f"<>{self._store(current + pieces[done:])}</>"
 
     def _store(self, pieces: list[str]) -> str:
-        fresh = f"{_FOLD}{len(self._references)}"
+        fresh = f"{FOLD}{len(self._references)}"
         reference = self._references.setdefault(tuple(pieces), fresh)
         if reference is fresh:
-            self._contents[fresh] = pieces[::3], pieces[1::3], tuple(pieces[2::3])
+            self._contents[fresh] = self._assembled(pieces)
         return reference
 
     def content(self, rest: str) -> Content:
         """What an element holds. `rest` is all that follows its start tag."""
-        inner = rest.rpartition("<")[0]
-        if "<" not in inner:
-            return self._contents[inner] if inner[:1] == _FOLD else ([inner], [], ())
-        pieces = _split_elements(inner)
-        return pieces[::3], pieces[1::3], tuple(pieces[2::3])
+        return self.split(rest.rpartition("<")[0])
 
-    def parts(self, element: str) -> tuple[dict[str, str], Content]:
-        start_tag, _, rest = element.partition(">")
-        return attributes(start_tag), self.content(rest)
+    def split(self, inner: str) -> Content:
+        """What stands between a start tag and its end tag."""
+        if "<" not in inner:
+            return self._contents[inner] if inner[:1] == FOLD else ([inner], [], (), ())
+        return self._assembled(_split_elements(inner))
+
+    def inside(self, element: str) -> Content:
+        """What a whole element holds."""
+        return self.content(element.partition(">")[2])
+
+    def _assembled(self, pieces: list[str]) -> Content:
+        texts, children, names = pieces[::3], pieces[1::3], tuple(pieces[2::3])
+        notes: tuple[str, ...] = ()
+        if self._notes and not self._notes.isdisjoint(names):
+            texts, children, names, notes = _without_notes(texts, children, names)
+        if self._keys:
+            names = tuple(map(self._keyed, names, children))
+        return texts, children, names, notes
+
+    def _keyed(self, name: str, element: str) -> str:
+        """The name that pairing sees. A rule may leave out a prefix."""
+        by = self._keys.get(unmarked(name)) or self._keys.get(local_name(name))
+        if by is None:
+            return name
+        if by[0] == "@":
+            values = attributes(element.partition(">")[0])
+        else:
+            children = self.inside(element)[1][::-1]  # so that the first of a name is kept
+            values = {name_of(child): child for child in children}
+        wanted = by.removeprefix("@")
+        for spelled in (unmarked, local_name):
+            for holder, value in values.items():
+                if spelled(holder) == wanted:
+                    text = value if by[0] == "@" else "".join(self.inside(value)[0])
+                    key = with_entities(plain(text)).strip(XML_BLANKS)
+                    return f"{name}[{_RESERVED.sub(lambda found: f'%{ord(found[0]):02X}', key)}]"
+        return name
+
+    def value(self, element: str) -> str | None:
+        """An element's plain text if it has no child element. Layout is no text."""
+        texts, children, _, _ = self.inside(element)
+        if children:
+            return None
+        return "" if "\n" in texts[0] and is_blank(texts[0]) else plain(texts[0])
 
     def size(self, element: str) -> int:
         """How many tags an element has, its own included."""
-        if _FOLD not in element:
+        if FOLD not in element:
             return element.count("<")
         if element not in self._sizes:
-            children = self.parts(element)[1][1]
-            self._sizes[element] = 2 + sum([self.size(child) for child in children])
+            self._sizes[element] = 2 + sum([self.size(each) for each in self.inside(element)[1]])
         return self._sizes[element]
 
-    def holds(self, element: str, markup: str) -> bool:
-        """Whether some markup occurs in an element."""
-        if _FOLD not in element:
-            return markup in element
-        if (element, markup) not in self._holds:
-            children = self.content(element.partition(">")[2])[1]
-            self._holds[element, markup] = markup in element or any(
-                self.holds(each, markup) for each in children
-            )
-        return self._holds[element, markup]
+    def unfolded(self, element: str) -> Iterator[str]:
+        """An element's whole markup in pieces, but for the notes of tall elements."""
+        pending = [element]
+        while pending:
+            piece = pending.pop()
+            if FOLD not in piece:
+                yield piece
+                continue
+            start_tag, _, rest = piece.partition(">")
+            texts, children, _, _ = self.content(rest)
+            yield start_tag + ">"
+            parts = texts + children
+            parts[::2], parts[1::2] = texts, children
+            pending.append(rest[rest.rfind("<") :])
+            pending += reversed(parts)
 
-    def opening(self, element: str, length: int) -> str:
-        """An element's markup, unfolded until at least `length` characters are there."""
-        if _FOLD not in element:
-            return element
-        start_tag, _, rest = element.partition(">")
-        texts, children, _ = self.content(rest)
-        shown = f"{start_tag}>{texts[0]}"
-        for child, text in zip(children, texts[1:], strict=True):
-            if len(shown) >= length:
-                return shown
-            shown += self.opening(child, length - len(shown)) + text
-        return shown + rest[rest.rfind("<") :]
+
+def _without_notes(texts: list[str], children: list[str], names: tuple[str, ...]) -> Content:
+    """Notes take no part in order, and do not split a text."""
+    runs = [[texts[0]]]
+    elements, element_names, notes = [], [], []
+    for name, child, text in zip(names, children, texts[1:], strict=True):
+        if is_note(name):
+            notes.append(child)
+            runs[-1].append(text)
+        else:
+            elements.append(child)
+            element_names.append(name)
+            runs.append([text])
+    return ["".join(run) for run in runs], elements, tuple(element_names), tuple(notes)
+
+
+def _depth(markup: str) -> int:
+    depth = deepest = 0
+    for tag in _split_tags(markup)[1::2]:
+        if not is_note(tag.lstrip("</")):
+            deepest = max(deepest, depth + (tag[1] != "/"))
+            depth += -1 if tag[1] == "/" else tag[-2] != "/"
+    return deepest

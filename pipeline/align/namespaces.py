@@ -1,117 +1,222 @@
-"""One spelling for each name of a pair, so that markup can be compared without its declarations."""
+"""One spelling for each name of a pair, so that markup can be compared without its declarations.
+
+A name is spelled as the expected document first spells it. A prefix inside a value keeps its
+spelling, and is marked wherever it is not bound as the expected document first binds it. So equal
+markup always means the same.
+"""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
-from pipeline.align.markup import attributes, name_of, split_tags
-
-# Tells apart names that are spelled alike in different namespaces. Nobody is shown it.
-_MARK = "\1"
-_MARKED = re.compile(f"{_MARK}[0-9]+")
-_DECLARATION = re.compile(r'( xmlns(?::[^=]+)?="[^"]*")| [^=]+="[^"]*"')
-_PREFIXED = re.compile(r'xmlns|:[^ "=]*="')
+from pipeline.align.markup import MARK, attributes, is_note, local_name, unmarked
 
 Bindings = dict[str, str]  # prefix to namespace; the default prefix is ""
 
+_XML = {"xml": "http://www.w3.org/XML/1998/namespace"}
+_DECLARATIONS = r'(?: xmlns(?::[^=]++)?="[^"]*+")'
+_DECLARING = re.compile(rf"<([^/ >]++){_DECLARATIONS}")
+# Only after an attribute's name, never in a text or a value, can a start tag end like this.
+_TAG_ENDS = r'="[^"<]*+"(?: [^ ="<>]++="[^"<]*+")*+/?>'
+_PREFIXED_ATTRIBUTE = re.compile(rf' ([^ ="<>:]*+:[^ ="<>]++)(?={_TAG_ENDS})')
+_ROOT = re.compile(r"<([^/ >#?]++)")
+_split_names = re.compile(r"(</?[^/ >]++)").split
+# The attributes in which the standards list bare prefixes.
+_LISTING = "Ignorable|MustUnderstand|Requires|-prefixes"
+_lists_prefixes = re.compile(f"(?:{_LISTING})$").search
+_LIST = re.compile(rf'((?:{_LISTING})(?:{MARK}[0-9]+)?=")([^"<>]*+)')
+_split_list = re.compile(r"([^ ]+)").split
+_split_prefixes = re.compile(
+    rf"(?<![\w.-])(?<![^:]:)([^\W\d][\w.-]*+(?:{MARK}[0-9]+)?)(?=:[\w*])"
+).split
 
-def shown(markup: str) -> str:
-    return _MARKED.sub("", markup) if _MARK in markup else markup
+
+@lru_cache(maxsize=1 << 8)
+def _in_value(prefix: str) -> re.Pattern[str]:
+    """Finds a prefix where it is not part of a name. The literal comes first, for speed."""
+    word = re.escape(prefix)
+    before = rf"(?<![\w.<-]{word})(?<!</{word})(?<![^:]:{word})"
+    return re.compile(rf'{word}(?=:[\w*]){before}(?![^ ="<>]++{_TAG_ENDS})')
 
 
-def _may_declare(markup: str) -> bool:
-    return "xmlns" in markup and (" xmlns=" in markup or " xmlns:" in markup)
-
-
-def _declared(start_tag: str) -> Bindings:
-    found = attributes(start_tag).items()
-    return {name[6:]: uri for name, uri in found if name.partition(":")[0] == "xmlns"}
+def _stretches(markup: str) -> Iterator[tuple[Bindings, str]]:
+    """The markup without its declarations, cut wherever other bindings come into force."""
+    last = markup.rfind(" xmlns")
+    names = set(_DECLARING.findall(markup, 0, markup.find("<", last) % (len(markup) + 1)))
+    if last < 0 or not names:
+        yield {}, markup
+        return
+    spelled = "|".join(map(re.escape, sorted(names)))
+    tags = re.compile(rf"<(/?)(?:{spelled})(?=[/ >])({_DECLARATIONS}*+)[^>]*+>")
+    bindings: Bindings = {}
+    outer: list[Bindings] = []
+    done, opening = 0, ""
+    for tag in tags.finditer(markup):
+        if not tag[1]:
+            outer.append(bindings)
+            if tag[2]:
+                yield bindings, opening + markup[done : tag.start()]
+                declared = {name[6:]: uri for name, uri in attributes(tag[2]).items()}
+                bindings = bindings | declared
+                done, opening = tag.end(2), markup[tag.start() : tag.start(2)]
+        if (tag[1] or tag[0][-2] == "/") and (restored := outer.pop()) is not bindings:
+            yield bindings, opening + markup[done : tag.end()]
+            bindings, done, opening = restored, tag.end(), ""
+    yield bindings, markup[done:]
 
 
 class Spellings:
-    """Each name is spelled as it first was; a new one takes its namespace's first prefix."""
+    """The names and prefixes of one pair."""
 
     def __init__(self) -> None:
+        self.bound: Bindings = {}  # each prefix, as the expected document first binds it
+        self._prefixes: dict[tuple[str, bool], str] = {}  # by namespace, and is-attribute
         self._spellings: dict[tuple[str, str, bool], str] = {}
-        self._prefixes: dict[tuple[str, bool], str] = {}
         self._namespaces: dict[tuple[str, bool], str] = {}
-        self._contested: set[str] = set()
+        self._marks: dict[str, int] = {}  # of the namespaces that prefixes in values stand for
+        self._read_as: dict[str, str] = {}  # the actual root's namespace, to the expected root's
 
-    def unify(self, markups: list[str]) -> list[str]:
-        """The documents' markup, respelled as in the first, and with no declarations."""
-        if not any(map(_may_declare, markups)):
-            return markups
-        roots = [markup.partition(">") for markup in markups]
-        first, *others = (_declared(root[0]) for root in roots)
-        alike = all(each == first for each in others) and len(set(first.values())) == len(first)
-        if alike and not any(_may_declare(root[2]) for root in roots):
-            return [
-                _DECLARATION.sub(lambda match: "" if match[1] else match[0], tag) + ">" + rest
-                for tag, _, rest in roots
-            ]
-        return [self._respell(markup, not position) for position, markup in enumerate(markups)]
+    def unify(self, expected: str, actual: str) -> tuple[str, str]:
+        """Both documents' markup, with one spelling for each name and no declarations."""
+        if not (" xmlns" in expected or " xmlns" in actual):
+            return expected, actual
+        before, after = list(_stretches(expected)), list(_stretches(actual))
+        for bindings, _ in before:
+            for prefix, uri in sorted(bindings.items()):
+                self.bound.setdefault(prefix, uri)
+                self._prefixes.setdefault((uri, False), prefix)
+                if prefix:
+                    self._prefixes.setdefault((uri, True), prefix)
+        if len(set(self.bound.values())) == len(self.bound) and all(
+            bindings == self.bound or not _ROOT.search(text) for bindings, text in before + after
+        ):
+            return "".join([text for _, text in before]), "".join([text for _, text in after])
 
-    def declaration(self, name: str) -> str:
-        """The declaration to show with an element whose spelling alone would mislead."""
-        if shown(name) not in self._contested:
-            return ""
+        expected = "".join([self._respelled(*stretch, is_expected=True) for stretch in before])
+        (old_uri, old_root), (new_uri, root) = _root_of(before), _root_of(after)
+        # Where the root takes its whole namespace along, all but the root can read as before.
+        known = {uri for (_, is_attribute), uri in self._namespaces.items() if not is_attribute}
+        if (
+            local_name(old_root) == local_name(root)
+            and new_uri not in known
+            and (new_uri, False) not in self._prefixes
+            and not any(old_uri in bindings.values() for bindings, _ in after)
+        ):
+            root = self._spelling(root, new_uri, is_attribute=False, is_expected=False)
+            self._read_as[new_uri] = old_uri
+        actual = "".join([self._respelled(*stretch, is_expected=False) for stretch in after])
+        return expected, _with_root(actual, root) if self._read_as else actual
+
+    def namespace(self, name: str, *, is_attribute: bool = False, is_actual: bool = False) -> str:
+        """The namespace of a name in the unified markup, or "" for none."""
+        name = name.partition("[")[0]
         prefix = name.rpartition(":")[0]
-        return f' xmlns{prefix and ":"}{prefix}="{self._namespaces[name, False]}"'
+        if is_attribute and not prefix:
+            return ""
+        uri = self._namespaces.get((name, is_attribute))
+        if uri is None:
+            uri = (self.bound | _XML).get(prefix, "")
+        if is_actual:
+            return next((new for new, old in self._read_as.items() if old == uri), uri)
+        return uri
 
-    def _respell(self, markup: str, own_prefixes: bool) -> str:
-        tokens = split_tags(markup)
-        bindings: Bindings = {}
-        # For the bindings in force: a start tag, to its new form and its end tag's.
-        known: dict[str, tuple[str, str]] = {}
-        stack: list[tuple[str, Bindings, dict[str, tuple[str, str]]]] = []
-        for position in range(1, len(tokens), 2):
-            tag = tokens[position]
-            if tag[1] == "/":
-                tokens[position], bindings, known = stack.pop()
-                continue
-            inner, inner_known = bindings, known
-            if "xmlns" in tag:
-                inner, inner_known = bindings | self._declare(tag), {}
-            if tag not in inner_known:
-                inner_known[tag] = self._respell_tag(tag, inner, own_prefixes)
-            tokens[position], end_tag = inner_known[tag]
-            if tag[-2] != "/":
-                stack.append((end_tag, bindings, known))
-                bindings, known = inner, inner_known
-        return "".join(tokens)
+    def mean_the_same(self, old: str, new: str, attribute: str = "") -> bool:
+        """Whether two values differ only in the prefixes that they use for the same namespaces."""
+        if ":" in old and not _lists_prefixes(attribute):
+            before, after = _split_prefixes(old), _split_prefixes(new)
+        elif attribute and _lists_prefixes(local_name(attribute)):
+            before, after = _split_list(old), _split_list(new)
+        else:
+            return False
+        return before[::2] == after[::2] and all(
+            uri == self._meaning(theirs)
+            if (uri := self._meaning(ours))
+            else unmarked(ours) == unmarked(theirs)
+            for ours, theirs in zip(before[1::2], after[1::2], strict=True)
+        )
 
-    def _declare(self, tag: str) -> Bindings:
-        declared = _declared(tag)
-        for prefix, uri in sorted(declared.items()):
-            self._prefixes.setdefault((uri, False), prefix)
-            if prefix:
-                self._prefixes.setdefault((uri, True), prefix)
-        return declared
+    def bindings_in(self, value: str) -> Bindings:
+        """The bound prefixes that a value seems to use."""
+        prefixes = _split_prefixes(value)[1::2] or value.split()
+        return {unmarked(each): uri for each in prefixes if (uri := self._meaning(each))}
 
-    def _respell_tag(self, tag: str, bindings: Bindings, own_prefixes: bool) -> tuple[str, str]:
-        written = name_of(tag)
-        name = self._spell(written, bindings, False, own_prefixes)
-        rest = tag[len(written) + 1 :]
-        if _PREFIXED.search(rest):
-            rest = "".join(
-                f' {self._spell(key, bindings, True, own_prefixes)}="{value}"'
-                for key, value in attributes(rest).items()
-                if key.partition(":")[0] != "xmlns"
-            ) + ("/>" if tag[-2] == "/" else ">")
-        return f"<{name}{rest}", f"</{name}>"
+    def _meaning(self, prefix: str) -> str:
+        prefix, _, mark = prefix.partition(MARK)
+        return list(self._marks)[int(mark)] if mark else self.bound.get(prefix, "")
 
-    def _spell(self, name: str, bindings: Bindings, attribute: bool, own_prefix: bool) -> str:
-        prefix, _, local = name.rpartition(":")
-        if name[0] in "#?" or (attribute and not prefix):
-            return name
-        uri = bindings.get(prefix, "")
-        key = (uri, local if uri else name, attribute)
+    def _respelled(self, bindings: Bindings, markup: str, *, is_expected: bool) -> str:
+        if not markup:
+            return markup
+
+        def spelling(name: str, is_attribute: bool) -> str:
+            prefix = name.rpartition(":")[0]
+            uri = bindings.get(prefix) or _XML.get(prefix, "")
+            # An attribute is in no namespace for having no prefix, and never with its element.
+            if uri in self._read_as and (uri or not prefix):
+                if self._read_as[uri] or not is_attribute:
+                    uri = self._read_as[uri]
+                    name = name if uri else local_name(name)
+            return self._spelling(name, uri, is_attribute=is_attribute, is_expected=is_expected)
+
+        markup = self._with_values_marked(bindings, markup)
+        if ":" in markup:
+            pieces = _PREFIXED_ATTRIBUTE.split(markup)
+            spelled = {name: spelling(name, True) for name in dict.fromkeys(pieces[1::2])}
+            if any(name != each for name, each in spelled.items()):
+                spelled = {name: f" {each}" for name, each in spelled.items()}
+                pieces[1::2] = map(spelled.__getitem__, pieces[1::2])
+                markup = "".join(pieces)
+        pieces = _split_names(markup)
+        tags = {}
+        for tag in dict.fromkeys(pieces[1::2]):
+            name = tag.lstrip("</")
+            tags[tag] = tag if is_note(name) else tag[: -len(name)] + spelling(name, False)
+        if all(tag == each for tag, each in tags.items()):
+            return markup
+        pieces[1::2] = map(tags.__getitem__, pieces[1::2])
+        return "".join(pieces)
+
+    def _with_values_marked(self, bindings: Bindings, markup: str) -> str:
+        marked = {
+            prefix: f"{prefix}{MARK}{self._marks.setdefault(uri, len(self._marks))}"
+            for prefix, uri in (dict.fromkeys(self.bound, "") | bindings).items()
+            if prefix and uri != self.bound.get(prefix, "") and prefix in markup
+        }
+        for prefix, spelled in marked.items():
+            markup = _in_value(prefix).sub(spelled, markup)
+        if marked and any(word in markup for word in _LISTING.split("|")):
+            return _LIST.sub(
+                lambda found: found[1] + " ".join([marked.get(p, p) for p in found[2].split(" ")]),
+                markup,
+            )
+        return markup
+
+    def _spelling(self, name: str, uri: str, *, is_attribute: bool, is_expected: bool) -> str:
+        """With no namespace, a name is taken as written, even if it has a prefix."""
+        local = name.rpartition(":")[2]
+        key = (uri, local if uri else name, is_attribute)
         if key not in self._spellings:
-            if uri and not own_prefix:
-                prefix = self._prefixes[uri, attribute]
-                name = f"{prefix}:{local}" if prefix else local
-            if (name, attribute) in self._namespaces:
-                if not attribute:
-                    self._contested.add(name)
-                name = f"{name}{_MARK}{len(self._spellings)}"
+            if not is_expected and (prefix := self._prefixes.get((uri, is_attribute))) is not None:
+                name = f"{prefix}:{local}" if prefix else local if uri else name
+            if (name, is_attribute) in self._namespaces:
+                name = f"{name}{MARK}{len(self._spellings)}"
             self._spellings[key] = name
-            self._namespaces[name, attribute] = uri
+            self._namespaces[name, is_attribute] = uri
         return self._spellings[key]
+
+
+def _root_of(stretches: list[tuple[Bindings, str]]) -> tuple[str, str]:
+    """The namespace and the name of a document's root."""
+    bindings, name = next(
+        (bindings, root[1]) for bindings, text in stretches if (root := _ROOT.search(text))
+    )
+    return bindings.get(name.rpartition(":")[0], ""), name
+
+
+def _with_root(markup: str, name: str) -> str:
+    """A document whose root has another name."""
+    root = _ROOT.search(markup)
+    assert root
+    start, rest = markup[: root.start()], markup[root.end() :]
+    inner, end_tag, notes = rest.rpartition(f"</{root[1]}>")
+    return f"{start}<{name}{inner}</{name}>{notes}" if end_tag else f"{start}<{name}{rest}"

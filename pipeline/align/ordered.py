@@ -1,9 +1,9 @@
 """The best pairing that keeps order, where one side has more siblings of some name."""
 
-from pipeline.align.assignment import Pair, longest_in_order
-from pipeline.align.likeness import Keys, markup_keys, nearest, only_twins, trait_keys
-from pipeline.align.shape import Span, surplus, unpaired
-from pipeline.align.siblings import Siblings
+from bisect import bisect_left
+
+from pipeline.align.markup import is_blank
+from pipeline.align.siblings import Likeness, Match, Siblings, Span, only_twins, surplus, unpaired
 
 _EXACT_CELLS = 4000
 _NARROW_BAND = 5
@@ -11,22 +11,53 @@ _FEW = 6
 _NOT, _BY_TRAITS, _BY_MARKUP = range(3)  # the ways left to cut a gap into parts, at anchors
 
 
-def pair_in_order(siblings: Siblings, gap: Span) -> list[Pair]:
-    """Pair as many as the counts allow. The pairs cross only where the names leave no choice."""
-    pairs = _ordered(siblings, gap, _BY_MARKUP)
-    left, right = unpaired(gap, pairs)
-    if left and right:
-        by_name: dict[str, Span] = {}
-        for i in left:
-            by_name.setdefault(siblings.expected_names[i], ([], []))[0].append(i)
-        for j in right:
-            by_name.setdefault(siblings.actual_names[j], ([], []))[1].append(j)
-        for span in by_name.values():
-            pairs += _ordered(siblings, span, _NOT)
-    return pairs
+def pair_in_order(siblings: Siblings, gap: Span) -> list[Match]:
+    """Pair as many as the counts allow. Namesakes keep their order, and so do the rest if they can.
+
+    Parents that differ elsewhere often have the same gap, so each is solved once.
+    """
+    left, right = gap
+    comparer = siblings.comparer
+    if comparer.preserve or not is_blank("".join(siblings.expected_texts)):  # the text has a say
+        return _solved(siblings, gap)
+    expected, actual = siblings.expected, siblings.actual
+    key = (siblings.parent, len(left), *[expected[i] for i in left], *[actual[j] for j in right])
+    ranks = comparer.gaps.get(key)
+    if ranks is not None:
+        return [(left[x], right[y]) for x, y in ranks]
+    matches = _solved(siblings, gap)
+    if len(left) < _EXACT_CELLS:
+        comparer.gaps[key] = [(bisect_left(left, i), bisect_left(right, j)) for i, j in matches]
+    return matches
 
 
-def _ordered(siblings: Siblings, gap: Span, anchoring: int) -> list[Pair]:
+def _solved(siblings: Siblings, gap: Span) -> list[Match]:
+    matches = _ordered(siblings, gap, _BY_MARKUP)
+    if len(matches) == min(map(len, gap)):
+        return matches
+    rest = [
+        match
+        for span in by_name(siblings, unpaired(gap, matches))
+        for match in _ordered(siblings, span, _NOT)
+    ]
+    if not rest:
+        return matches
+    matches += rest
+    paired = sorted([i for i, _ in matches]), sorted([j for _, j in matches])
+    return [match for span in by_name(siblings, paired) for match in zip(*span, strict=True)]
+
+
+def by_name(siblings: Siblings, span: Span) -> list[Span]:
+    """Some siblings, in a span for each name."""
+    spans: dict[str, Span] = {}
+    for i in span[0]:
+        spans.setdefault(siblings.expected_names[i], ([], []))[0].append(i)
+    for j in span[1]:
+        spans.setdefault(siblings.actual_names[j], ([], []))[1].append(j)
+    return list(spans.values())
+
+
+def _ordered(siblings: Siblings, gap: Span, anchoring: int) -> list[Match]:
     left, right = gap
     if not left or not right:
         return []
@@ -35,41 +66,41 @@ def _ordered(siblings: Siblings, gap: Span, anchoring: int) -> list[Pair]:
         return list(zip(left, right, strict=True))
     spare = surplus(*names)
     band = sum(map(abs, spare.values()))
-    keys = markup_keys(siblings, gap)
-    pairs = _greedy(siblings, gap, spare.copy(), keys)
-    untouched = all(keys[0][i] == keys[1][j] for i, j in pairs)
-    if untouched and 2 * len(pairs) + band == len(left) + len(right):
-        return pairs
+    likeness = siblings.by_markup(gap)
+    matches = _greedy(siblings, gap, spare.copy(), likeness)
+    untouched = all(likeness[0][i] == likeness[1][j] for i, j in matches)
+    if untouched and 2 * len(matches) + band == len(left) + len(right):
+        return matches
 
     large = len(left) * (band + 1) > _EXACT_CELLS
     if anchoring >= _BY_MARKUP and len(left) + len(right) > _FEW:
         # Untouched twins belong together, if the siblings between them can pair up in order.
-        anchors = longest_in_order(only_twins(keys))
+        anchors = longest_in_order(only_twins(likeness))
         parts = _between(gap, anchors)
         if anchors and ((large and 2 * len(anchors) > len(left)) or _band(siblings, parts) == band):
             return anchors + [
-                pair for part in parts for pair in _ordered(siblings, part, _BY_TRAITS)
+                match for part in parts for match in _ordered(siblings, part, _BY_TRAITS)
             ]
 
     siblings.weigh(gap)
     if large:
-        keys = trait_keys(siblings, gap)
-        if anchoring >= _BY_TRAITS and (anchors := _anchors(siblings, gap, keys)):
+        likeness = siblings.by_traits(gap)
+        if anchoring >= _BY_TRAITS and (anchors := _anchors(siblings, gap, likeness)):
             parts = _between(gap, anchors)
-            return anchors + [pair for part in parts for pair in _ordered(siblings, part, _NOT)]
+            return anchors + [match for part in parts for match in _ordered(siblings, part, _NOT)]
         if band > _NARROW_BAND:
-            return _greedy(siblings, gap, spare, keys)
+            return _greedy(siblings, gap, spare, likeness)
     return siblings.best(lambda: _cheapest(siblings, gap, spare))
 
 
-def _cheapest(siblings: Siblings, gap: Span, spare: dict[str, int]) -> list[Pair]:
+def _cheapest(siblings: Siblings, gap: Span, spare: dict[str, int]) -> list[Match]:
     """Dynamic programming. Only a name in surplus is ever skipped, so the rest all pair up."""
     left, right = gap
     before, after = siblings.expected_names, siblings.actual_names
     most_dropped, most_added = (
         sum([max(0, sign * count) for count in spare.values()]) for sign in (1, -1)
     )
-    # By position on the right, for one position on the left: the score, and the pairs as a chain.
+    # By position on the right, for one position on the left: the score, and the matches as a chain.
     row: dict[int, tuple[int, _Chain]] = {0: (0, None)}
     for x in range(len(left) + 1):
         following: dict[int, tuple[int, _Chain]] = {}
@@ -87,15 +118,15 @@ def _cheapest(siblings: Siblings, gap: Span, spare: dict[str, int]) -> list[Pair
                     _offer(following, y + 1, score + siblings.score(i, j), ((i, j), chain))
         if x < len(left):
             row = following
-    pairs = []
+    matches = []
     chain = row.get(len(right), (0, None))[1]
     while chain:
-        pair, chain = chain
-        pairs.append(pair)
-    return pairs[::-1]
+        match, chain = chain
+        matches.append(match)
+    return matches[::-1]
 
 
-_Chain = tuple[Pair, "_Chain"] | None
+_Chain = tuple[Match, "_Chain"] | None
 
 
 def _offer(row: dict[int, tuple[int, _Chain]], y: int, score: int, chain: _Chain) -> None:
@@ -103,22 +134,28 @@ def _offer(row: dict[int, tuple[int, _Chain]], y: int, score: int, chain: _Chain
         row[y] = score, chain
 
 
-def _greedy(siblings: Siblings, gap: Span, spare: dict[str, int], keys: Keys) -> list[Pair]:
+def _greedy(
+    siblings: Siblings, gap: Span, spare: dict[str, int], likeness: Likeness
+) -> list[Match]:
     """Walk both sides, skipping a spare sibling when the one opposite has a twin further on."""
     left, right = gap
-    last_left = {key: i for i, key in keys[0].items()}
-    last_right = {key: j for j, key in keys[1].items()}
-    pairs = []
+    last_left = {key: i for i, key in likeness[0].items()}
+    last_right = {key: j for j, key in likeness[1].items()}
+    matches = []
     x = y = 0
     while x < len(left) and y < len(right):
         i, j = left[x], right[y]
         before, after = siblings.expected_names[i], siblings.actual_names[j]
         named_alike = before == after
-        if named_alike and keys[0][i] == keys[1][j]:
+        if named_alike and likeness[0][i] == likeness[1][j]:
             skip_left = skip_right = False
         else:
-            skip_left = spare[before] > 0 and (not named_alike or last_left.get(keys[1][j], 0) > i)
-            skip_right = spare[after] < 0 and (not named_alike or last_right.get(keys[0][i], 0) > j)
+            skip_left = spare[before] > 0 and (
+                not named_alike or last_left.get(likeness[1][j], 0) > i
+            )
+            skip_right = spare[after] < 0 and (
+                not named_alike or last_right.get(likeness[0][i], 0) > j
+            )
         if skip_left or not (skip_right or named_alike):
             spare[before] -= 1
             x += 1
@@ -126,21 +163,21 @@ def _greedy(siblings: Siblings, gap: Span, spare: dict[str, int], keys: Keys) ->
             spare[after] += 1
             y += 1
         else:
-            pairs.append((i, j))
+            matches.append((i, j))
             x += 1
             y += 1
-    return pairs
+    return matches
 
 
-def _anchors(siblings: Siblings, gap: Span, keys: Keys) -> list[Pair]:
-    pairs = only_twins(keys)
-    if 2 * len(pairs) < min(map(len, gap)):
-        pairs = sorted(pairs + nearest(siblings, unpaired(gap, pairs)))
+def _anchors(siblings: Siblings, gap: Span, likeness: Likeness) -> list[Match]:
+    matches = only_twins(likeness)
+    if 2 * len(matches) < min(map(len, gap)):
+        matches = sorted(matches + siblings.nearest(unpaired(gap, matches)))
     before, after = siblings.expected_names, siblings.actual_names
-    return longest_in_order([(i, j) for i, j in pairs if before[i] == after[j]])
+    return longest_in_order([(i, j) for i, j in matches if before[i] == after[j]])
 
 
-def _between(gap: Span, anchors: list[Pair]) -> list[Span]:
+def _between(gap: Span, anchors: list[Match]) -> list[Span]:
     """The siblings that lie between anchors, in parts."""
     left, right = gap
     left_rank, right_rank = ({position: n for n, position in enumerate(side)} for side in gap)
@@ -164,3 +201,21 @@ def _band(siblings: Siblings, parts: list[Span]) -> int:
         after = [siblings.actual_names[j] for j in right]
         band += 0 if before == after else sum(map(abs, surplus(before, after).values()))
     return band
+
+
+def longest_in_order(matches: list[Match]) -> list[Match]:
+    """The most matches that rise on both sides. They come sorted, with distinct first members."""
+    tails: list[int] = []
+    ends: list[int] = []
+    before = []
+    for position, (_, second) in enumerate(matches):
+        length = bisect_left(tails, second)
+        before.append(ends[length - 1] if length else -1)
+        tails[length : length + 1] = [second]
+        ends[length : length + 1] = [position]
+    run = []
+    position = ends[-1] if ends else -1
+    while position >= 0:
+        run.append(matches[position])
+        position = before[position]
+    return run[::-1]

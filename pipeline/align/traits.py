@@ -1,18 +1,64 @@
-"""The traits of whole elements. difference.py says what a trait is."""
+"""Traits: the measure of how much two elements differ, which guides pairing.
+
+Every node (element, attribute or text) has two traits: one for being there, one for what it is.
+A dropped node loses both, an added one gains both, and a changed value loses one and gains one.
+So the number of traits lost and gained is twice the number of differing nodes, and two elements
+differ by about as many traits as they do not share. Names count without their prefix, and values
+without their spelling.
+"""
 
 from collections import Counter
-from itertools import islice
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
 
-from pipeline.align.difference import Traits
-from pipeline.align.markup import Folds, attributes
-from pipeline.align.rope import LONG, Rope
-from pipeline.align.values import is_blank, rough
+from pipeline.align.difference import Change, Difference
+from pipeline.align.markup import Folds, attributes, is_blank, local_name, plain
+from pipeline.align.values import rough
+from pipeline.model.kinds import VALUE
 
 _SAMPLE = 600  # traits of one element, once there is no time for all
+_LONG = 500
+
+
+class Rope:
+    """Traits joined without copying. Copied at each level, deep ones would cost their depth."""
+
+    __slots__ = ("_length", "_parts")
+
+    def __init__(self, parts: "list[Traits]") -> None:
+        self._parts = parts
+        self._length = sum(map(len, parts))
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._tuples())
+
+    def _tuples(self) -> Iterator[tuple[str, ...]]:
+        pending = self._parts[::-1]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, Rope):
+                pending += part._parts[::-1]
+            else:
+                yield part
+
+
+Traits = tuple[str, ...] | Rope
+
+
+def numbered(items: Collection[str]) -> frozenset[object]:
+    """Items with their repeats numbered, so that set operations count them."""
+    distinct = frozenset[object](items)
+    if len(distinct) == len(items):
+        return distinct
+    repeated = [item for item in Counter(items).items() if item[1] > 1]
+    return distinct.union([(item, n) for item, count in repeated for n in range(1, count)])
 
 
 class TraitTable:
-    """The traits of the elements of one pair, each worked out once."""
+    """The traits of the elements and differences of one pair, each worked out once."""
 
     def __init__(self, folds: Folds) -> None:
         self._folds = folds
@@ -21,25 +67,28 @@ class TraitTable:
         self._sets: dict[tuple[str, bool], frozenset[object]] = {}
         self.weighed = 0  # how many traits have been put in sets
 
-    def traits(self, tag: str, element: str) -> Traits:
+    def traits(self, name: str, element: str) -> Traits:
+        """The traits of a whole element."""
         known = self._traits.get(element)
         if known is None:
             start_tag, _, rest = element.partition(">")
+            tag = local_name(name)
             own = [tag, f"{tag}/"]
             if " " in start_tag:
-                for name, value in attributes(start_tag).items():
-                    own += (f"{tag}@{name}", f"{tag}@{name}={rough(value)}")
+                for attribute, value in attributes(start_tag).items():
+                    slot = f"{tag}@{local_name(attribute)}"
+                    own += (slot, f"{slot}={rough(plain(value))}")
             inside = self._inner.get(rest)
             if inside is None:
                 inside = self._inner[rest] = self._inside(tag, rest)
-            known = Rope([tuple(own), inside]) if len(inside) > LONG else (*own, *inside)
+            known = Rope([tuple(own), inside]) if len(inside) > _LONG else (*own, *inside)
             self._traits[element] = known
         return known
 
     def _inside(self, tag: str, rest: str) -> Traits:
-        texts, children, names = self._folds.content(rest)
+        texts, children, names, _ = self._folds.content(rest)
         text = "".join(texts)
-        found = [] if is_blank(text) else [f"{tag}#", f"{tag}#={rough(text)}"]
+        found = [] if is_blank(text) else [f"{tag}#", f"{tag}#={rough(plain(text))}"]
         long: list[Traits] = []
         for position, child in enumerate(children):
             traits = self._traits.get(child) or self.traits(names[position], child)
@@ -49,19 +98,64 @@ class TraitTable:
                 long.append(traits)
         return Rope([tuple(found), *long]) if long else tuple(found)
 
-    def trait_set(self, tag: str, element: str, sampled: bool) -> frozenset[object]:
-        """The traits with their repeats numbered, so that set operations count them."""
+    def trait_set(self, name: str, element: str, sampled: bool) -> frozenset[object]:
+        """An element's traits as a set. If `sampled`, only the first few hundred."""
         known = self._sets.get((element, sampled))
         if known is None:
-            traits = self.traits(tag, element)
-            if sampled and len(traits) > _SAMPLE:
-                traits = tuple(islice(traits, _SAMPLE))
+            traits = tuple(islice(self.traits(name, element), _SAMPLE if sampled else None))
             self.weighed += len(traits)
-            known = frozenset(traits)
-            if len(known) < len(traits):
-                repeated = [item for item in Counter(traits).items() if item[1] > 1]
-                known = known.union(
-                    [(trait, n) for trait, count in repeated for n in range(1, count)]
-                )
-            self._sets[element, sampled] = known
+            known = self._sets[element, sampled] = numbered(traits)
         return known
+
+    def lost(self, difference: Difference) -> Traits:
+        """The traits that only the expected element has."""
+        if difference.lost is None:
+            difference.lost = self._changed(difference, is_gain=False)
+        return difference.lost
+
+    def gained(self, difference: Difference) -> Traits:
+        """The traits that only the actual element has."""
+        if difference.gained is None:
+            difference.gained = self._changed(difference, is_gain=True)
+        return difference.gained
+
+    def cost(self, difference: Difference) -> int:
+        """Twice the number of differing nodes."""
+        return len(self.lost(difference)) + len(self.gained(difference))
+
+    def _changed(self, difference: Difference, *, is_gain: bool) -> Traits:
+        changes = difference.changes
+        if difference.alone and changes[0].kind.takes_subtree:
+            is_own = changes[0].kind.is_new is is_gain
+            return self.traits(difference.tag, difference.alone) if is_own else ()
+        found: list[str] = []
+        for change in changes:
+            found += _of_change(local_name(difference.tag), change, is_gain)
+        long: list[Traits] = []
+        for _, _, inner in difference.steps:
+            traits = inner.gained if is_gain else inner.lost
+            if traits is None:
+                traits = self.gained(inner) if is_gain else self.lost(inner)
+            if len(traits) > _LONG:
+                long.append(traits)
+            else:
+                found += traits
+        return Rope([tuple(found), *long]) if long else tuple(found)
+
+
+def _of_change(tag: str, change: Change, is_gain: bool) -> tuple[str, ...]:
+    kind, attribute = change.kind, change.attribute
+    if kind.milder_than:
+        return ()
+    slot = f"{tag}@{local_name(attribute)}" if attribute else f"{tag}#"
+    if kind is VALUE or kind.takes_subtree:
+        value, other = (change.new, change.old) if is_gain else (change.old, change.new)
+        if value is None or not (attribute or value.strip() or not (other or "").strip()):
+            return ()  # a blank is no node, so text that becomes one is lost rather than changed
+        is_alone = other is None or not (attribute or other.strip() or not value.strip())
+        return (slot, f"{slot}={rough(value)}") if is_alone else (f"{slot}={rough(value)}",)
+    if kind.balance:  # a wrapper
+        return (tag, f"{tag}/") if kind.is_new is is_gain else ()
+    if change.to:
+        return (f"{slot}>" if change.manner else local_name(change.to),) if is_gain else (tag,)
+    return (f"{tag}~",)  # on both sides, since another pairing might undo it

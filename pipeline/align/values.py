@@ -1,6 +1,5 @@
 """What it means that one value became another: a respelling, a change of blanks, or damage."""
 
-import decimal
 import re
 from datetime import date
 from decimal import Decimal
@@ -147,34 +146,3 @@ def _of_times(old: str, new: str) -> tuple[Kind, str] | None:
         return (VALUE, manners.ZONE_ADDED) if same_clock else None
     is_lost = not after.offset and (same_clock or same_instant)
     return (VALUE, manners.ZONE_LOST) if is_lost else None
-
-
-_is_plain_number = re.compile(
-    r"[+-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-).fullmatch
-_TOLERANCE = decimal.Decimal("1e-8")
-# A difference that is rounded away from zero is within the tolerance just when the exact one is.
-_OUTWARD = decimal.Context(28, decimal.ROUND_UP, decimal.MIN_EMIN, decimal.MAX_EMAX, traps=[])
-_ESCAPE = re.compile(r"&(?:#([0-9]+)|(lt|gt|amp|quot));")
-_ESCAPED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"'}
-
-
-def same_value(one: str, other: str, exact_numbers: bool) -> bool:
-    if one == other:
-        return True
-    if exact_numbers or not (_is_plain_number(one) and _is_plain_number(other)):
-        return False
-    # An exponent beyond 18 digits gives NaN, so such numbers compare as text.
-    gap = _OUTWARD.subtract(decimal.Decimal(one, _OUTWARD), decimal.Decimal(other, _OUTWARD))
-    return gap.is_finite() and gap.copy_abs() <= _TOLERANCE
-
-
-def is_blank(markup: str) -> bool:
-    return not markup.strip(" \t\n") or ("&" in markup and not plain(markup).strip(" \t\r\n"))
-
-
-def plain(markup: str) -> str:
-    """A value without the escapes that markup needs."""
-    if "&" not in markup:
-        return markup
-    return _ESCAPE.sub(lambda match: _ESCAPED.get(match[2]) or chr(int(match[1])), markup)

@@ -11,7 +11,10 @@ from pipeline.model.kinds import Harm
 MAX_BYTES = 200_000_000
 MAX_DEPTH = 1000
 MAX_FRAGMENT = 200
+MAX_MESSAGE = 4000  # of a crash, or of why a document cannot be used
 MAX_MEMBER = 100
+MAX_WORDS = 100  # the distinct short words that a cause lists in full, as an enum needs
+MAX_SAMPLES = 6  # the values that it lists of more words than that, and of numbers
 EMPTY, NAMESPACE, RESHAPED = "empty", "namespace", "attribute or child"  # manners of a finding
 TOO_LARGE = f"larger than the limit of {MAX_BYTES // 10**6} MB"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH:,} elements"
@@ -144,8 +147,8 @@ def lone_cause(
     """The facts of a pair that was not compared, with the reason as its example."""
     example = Example(
         path=None,
-        expected=expected and expected[:MAX_FRAGMENT],
-        actual=actual and actual[:MAX_FRAGMENT],
+        expected=expected and expected[:MAX_MESSAGE],
+        actual=actual and actual[:MAX_MESSAGE],
         expected_line=expected_line,
         actual_line=actual_line,
         to=None,

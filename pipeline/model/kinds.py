@@ -17,15 +17,18 @@ class Kind(NamedTuple):
     is_new: bool = False  # its place is in the actual document alone
     compared: bool = True  # False where it says why no difference could be looked for
     milder_than: str | None = None  # accepting that kind at a place accepts this one too
+    takes_subtree: bool = False  # all that the element holds belongs to the cause
 
 
-DROP = Kind("drop", "damage", "unlisted-drop", "is lost", balance=-1)
+DROP = Kind("drop", "damage", "unlisted-drop", "is lost", balance=-1, takes_subtree=True)
 VALUE = Kind("value", "damage", "wrong-value", "changes")
 RENAME = Kind("rename", "damage", "restructured", "is renamed")
 MOVE = Kind("move", "damage", "restructured", "moves to another parent")
 UNWRAP = Kind("unwrap", "damage", "restructured", "is replaced by its children", balance=-1)
 SHUFFLE = Kind("shuffle", "damage", "reorder", "changes places with its namesakes")
-ADD = Kind("add", "addition", "spurious-output", "is added", balance=1, is_new=True)
+ADD = Kind(
+    "add", "addition", "spurious-output", "is added", balance=1, is_new=True, takes_subtree=True
+)
 WRAP = Kind("wrap", "addition", "restructured", "is added as a wrapper", balance=1, is_new=True)
 REORDER = Kind("reorder", "form", "reorder", "has its children reordered")
 RESPELL = Kind("respell", "form", "form", "is respelled", milder_than="value")

@@ -1,0 +1,241 @@
+"""Pairing siblings by name: in order first, then out of order where that explains something away.
+
+A pairing is optimal when no trait is both lost and gained under it, for then every pairing must
+lose and gain as much. So only the *suspects* are searched: the siblings that lose what another
+gains, or gain what another loses.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import chain
+
+from pipeline.align.assignment import assign
+from pipeline.align.difference import NOWHERE, SAME, Difference
+from pipeline.align.markup import attributes
+from pipeline.align.ordered import pair_in_order
+from pipeline.align.siblings import Match, Shape, Siblings, Span, crosses, twins, unpaired
+
+Differing = list[tuple[int, int, Difference]]  # matches, each with what differs in it
+
+_REPAIRINGS = 4
+_WIDE = 1_000
+_SAMPLE = 32
+_EXACT_MATCHES = 64 * 64
+_SMALL_GROUP = 4  # so few that searching them all costs less than being sure of the suspects
+_LARGE_TAGS = 64
+_TAGS_PER_CONFLICT = 8
+
+
+def pair_up(siblings: Siblings, shape: Shape) -> tuple[list[Match], Differing]:
+    """The sorted matches, as many of each name as the counts allow, and those that differ."""
+    in_order = shape.matches
+    if shape.gaps:
+        in_order = in_order.copy()
+        for gap in shape.gaps:
+            in_order += pair_in_order(siblings, gap)
+        in_order.sort()
+    if shape.groups and (
+        siblings.hurried or (len(in_order) > _WIDE and _looks_shuffled(siblings, in_order))
+    ):
+        siblings.hurried = True
+        matches = _repaired(siblings, in_order, shape.groups)
+        matches = _justified(siblings, shape.groups, in_order, matches)
+        return matches, differing(siblings, matches)
+
+    found = differing(siblings, in_order)
+    # Only a paired sibling that differs can gain by another partner.
+    if not shape.groups or shape.grouped.isdisjoint([step[0] for step in found]):
+        return in_order, found
+    matches, current = in_order, found
+    searched: list[Span] = []
+    for _ in range(_REPAIRINGS):
+        spans = _suspects(siblings, shape.groups, matches, current)
+        spans = [span for span in spans if span not in searched]
+        if not spans or (better := _repaired(siblings, matches, spans)) is matches:
+            break
+        searched += spans
+        matches, current = better, differing(siblings, better)
+    justified = _justified(siblings, shape.groups, in_order, matches)
+    return justified, current if justified is matches else differing(siblings, justified)
+
+
+def differing(siblings: Siblings, matches: list[Match]) -> Differing:
+    """Compare the partners in full."""
+    before, after, names = siblings.expected, siblings.actual, siblings.expected_names
+    compare, parent, parents = siblings.comparer.compare, siblings.parent, siblings.parents
+    return [
+        (i, j, difference)
+        for i, j in matches
+        if before[i] != after[j]
+        and (
+            difference := compare(parents[i] if parents else parent, names[i], before[i], after[j])
+        )
+        is not SAME
+    ]
+
+
+def _looks_shuffled(siblings: Siblings, matches: list[Match]) -> bool:
+    """Whether comparing these would be wasted: most of a sample has an equal value elsewhere."""
+    table = siblings.comparer.table
+    sample = [step[2] for step in differing(siblings, matches[:: len(matches) // _SAMPLE])]
+    changed = [each for each in sample if table.lost(each) and table.gained(each)]
+    if 2 * len(changed) <= _SAMPLE:
+        return False
+    actual = "".join(siblings.actual)
+    values = [[trait.partition("=")[2] for trait in table.lost(each)][:8] for each in changed]
+    found = [any(f'"{v}"' in actual or f">{v}<" in actual for v in own if v) for own in values]
+    return 2 * sum(found) > len(found)
+
+
+def _justified(
+    siblings: Siblings, groups: list[Span], in_order: list[Match], matches: list[Match]
+) -> list[Match]:
+    """Namesakes stay out of order only if that removes a cause id that keeping order needs."""
+    if matches is in_order:
+        return matches
+    first, partners = dict(in_order), dict(matches)
+    undone = False
+    for left, _ in groups:
+        crossing = [(i, partners[i]) for i in left if i in partners]
+        if not crosses(crossing):
+            continue
+        needed = frozenset[str]().union(*_causes(siblings, crossing))
+        seconds = sorted([j for _, j in crossing])
+        rivals = [[(i, first[i]) for i in left if i in first]]
+        if (
+            straightened := [(i, j) for (i, _), j in zip(crossing, seconds, strict=True)]
+        ) not in rivals:
+            rivals.append(straightened)
+        rivals = [each for each in rivals if all(map(needed.issuperset, _causes(siblings, each)))]
+        if rivals:
+            for i, _ in crossing:
+                del partners[i]
+            if len(rivals) > 1:
+                siblings.weigh(([i for i, _ in chain(*rivals)], [j for _, j in chain(*rivals)]))
+                rivals.sort(key=siblings.nodes)
+            partners.update(rivals[0])
+            undone = True
+    return sorted(partners.items()) if undone else matches
+
+
+def _causes(siblings: Siblings, matches: list[Match]) -> Iterable[frozenset[str]]:
+    """The cause ids of each match, as they are asked for."""
+    comparer = siblings.comparer
+    if comparer.spend(0) or not siblings.hurried or len(matches) > _WIDE:
+        return (comparer.causes(siblings.difference(i, j)) for i, j in matches)
+    # With no effort to spare, the places of the differing traits stand for the ids.
+    siblings.weigh(([i for i, _ in matches], [j for _, j in matches]))
+    before, after = siblings.expected_traits, siblings.actual_traits
+    return (
+        frozenset([str(t[0] if type(t) is tuple else t).partition("=")[0] for t in traits])
+        for traits in (before[i] ^ after[j] for i, j in matches)
+    )
+
+
+def _repaired(siblings: Siblings, matches: list[Match], spans: list[Span]) -> list[Match]:
+    """The matches, with each span paired anew where that leaves strictly fewer differing nodes."""
+    partners = dict(matches)
+    changed = False
+    for span in spans:
+        siblings.weigh(span)
+        current = [(i, partners[i]) for i in span[0] if i in partners]
+        best = sorted(_cheapest(siblings, span))
+        if best != current and siblings.nodes(best) < siblings.nodes(current):
+            for i, _ in current:
+                del partners[i]
+            partners.update(best)
+            changed = True
+    return sorted(partners.items()) if changed else matches
+
+
+def _suspects(
+    siblings: Siblings, groups: list[Span], matches: list[Match], found: Differing
+) -> list[Span]:
+    """For each name, the siblings that another pairing might better."""
+    table, names = siblings.comparer.table, siblings.expected_names
+    by_name: dict[str, Differing] = {}
+    for step in found:
+        by_name.setdefault(names[step[0]], []).append(step)
+    spans = []
+    for group in groups:
+        name = names[group[0][0]]
+        steps = by_name.get(name, ())
+        is_even = len(group[0]) == len(group[1])
+        if len(steps) < 1 + is_even:
+            continue
+        dropped, added = ([], []) if is_even else unpaired(group, matches)
+        gains = [table.gained(step[2]) for step in steps]
+        gains += [table.traits(name, siblings.actual[j]) for j in added]
+        gained: set[str] = set().union(*gains)
+        if not gained:
+            continue
+        losses = [table.lost(step[2]) for step in steps]
+        losses += [()] * len(added) + [table.traits(name, siblings.expected[i]) for i in dropped]
+        gains += [()] * len(dropped)
+        siblings.comparer.spend((len(gained) + sum(map(len, losses))) // 2)
+        conflicts = gained.intersection(chain.from_iterable(losses))
+        if not conflicts:
+            continue
+        places = [step[:2] for step in steps]
+        places += [(NOWHERE, j) for j in added] + [(i, NOWHERE) for i in dropped]
+        suspects = {
+            place: sum(map(conflicts.__contains__, gain))
+            for place, loss, gain in zip(places, losses, gains, strict=True)
+            if len(places) <= _SMALL_GROUP
+            or not (conflicts.isdisjoint(loss) and conflicts.isdisjoint(gain))
+        }
+        kept = _unidentified(siblings, group, suspects)
+        if len(kept) > 1:
+            left, right = (sorted(set(side) - {NOWHERE}) for side in zip(*kept, strict=True))
+            spans.append((left, right))
+    return spans
+
+
+def _unidentified(siblings: Siblings, group: Span, suspects: dict[Match, int]) -> list[Match]:
+    """Leave out the large partners that mostly agree, and share an attribute that no sibling has.
+
+    Each suspect comes with how many of the traits that it gains are lost by others.
+    """
+    size = siblings.comparer.folds.size
+    sizes = {(i, j): size(siblings.expected[i]) for i, j in suspects if NOWHERE not in (i, j)}
+    agreeing = [
+        match
+        for match, tags in sizes.items()
+        if tags >= _LARGE_TAGS and suspects[match] * _TAGS_PER_CONFLICT < tags
+    ]
+    if not agreeing:
+        return list(suspects)
+    before = {i: attributes(siblings.expected[i].partition(">")[0]).items() for i in group[0]}
+    holders = Counter(chain.from_iterable(before.values()))
+    identified = {
+        (i, j)
+        for i, j in agreeing
+        for item in before[i] & attributes(siblings.actual[j].partition(">")[0]).items()
+        if holders[item] == 1
+    }
+    return [match for match in suspects if match not in identified]
+
+
+def _cheapest(siblings: Siblings, span: Span) -> list[Match]:
+    """The best pairing of these siblings in any order. They have been weighed."""
+    matches: list[Match] = []
+    finders: list[Callable[[Span], list[Match]]] = [
+        lambda rest: twins(siblings.by_markup(rest)),
+        lambda rest: twins(siblings.by_traits(rest)),
+        siblings.nearest,
+        lambda rest: twins(siblings.by_traits(rest, conserved=True)),
+    ]
+    for find in finders:
+        if len(span[0]) * len(span[1]) <= _EXACT_MATCHES:
+            break
+        matches += find(span)
+        span = unpaired(span, matches)
+    left, right = span
+    if not 1 < len(left) * len(right) <= _EXACT_MATCHES:
+        return matches + list(zip(left, right, strict=False))
+
+    def solve() -> list[Match]:
+        scores = [[siblings.score(i, j) for j in right] for i in left]
+        return [(left[x], right[y]) for x, y in assign(scores)]
+
+    return matches + siblings.best(solve)

@@ -1,0 +1,199 @@
+"""What differs between two start tags, and where an attribute that seems lost has really gone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pipeline.align.difference import NOWHERE, Change, Difference, Step, cause_id, make
+from pipeline.align.markup import Folds, attributes, escaped, local_name, plain, tag_of, unmarked
+from pipeline.align.namespaces import Spellings
+from pipeline.align.texts import Texts
+from pipeline.model.facts import NAMESPACE, RESHAPED
+from pipeline.model.kinds import ADD, DROP, MOVE, RENAME
+
+Drift = frozenset[tuple[str, str]]  # the changes of namespace that elements above have made
+
+
+class Plan(NamedTuple):
+    """What the names in two start tags settle, whatever their values. A start tag that is split
+    at its quotes has its values at the odd positions."""
+
+    renames: tuple[Change, ...]
+    kept: list[tuple[str, int, int]]  # an attribute, and the position of its value on each side
+    dropped: list[tuple[str, str, int]]  # a cause id, an attribute, and the position of its value
+    added: list[tuple[str, str, int]]
+    drift: Drift  # for the content
+
+
+class StartTags:
+    """Compares start tags, under one drift."""
+
+    def __init__(self, spellings: Spellings, texts: Texts, drift: Drift) -> None:
+        self._spellings = spellings
+        self._texts = texts
+        self._drift = drift
+        self._plans: dict[tuple[str, ...], Plan] = {}
+
+    def compare(
+        self, parent: str, tag: str, expected: str, actual: str
+    ) -> tuple[list[Change], Drift]:
+        """The changes between two start tags, and the drift for what the elements hold."""
+        olds, news = expected.split('"'), actual.split('"')
+        key = (parent, tag, *olds[::2], *news[::2])
+        plan = self._plans.get(key) or self._plans.setdefault(
+            key, self._plan(parent, tag, olds, news)
+        )
+        renames, kept, dropped, added, drift = plan
+        changes = [*renames]
+        for name, x, y in kept:
+            if olds[x] != news[y] and (
+                change := self._texts.value_change(parent, tag, name, olds[x], news[y])
+            ):
+                changes.append(change)
+        for cause, name, x in dropped:
+            fields = (cause, DROP, name, plain(olds[x]), None, "", None, None, None, None, None)
+            changes.append(make(Change, fields))
+        for cause, name, y in added:
+            fields = (cause, ADD, name, None, plain(news[y]), "", None, None, None, None, None)
+            changes.append(make(Change, fields))
+        return changes, drift
+
+    def _plan(self, parent: str, tag: str, olds: list[str], news: list[str]) -> Plan:
+        (old_name, before), (new_name, after) = _names(olds), _names(news)
+        drift, renames = self._drift, []
+        if old_name != new_name:
+            uris = self._namespaces(old_name, new_name, is_attribute=False)
+            rename = Change(cause_id(RENAME, parent, tag), RENAME, to=new_name)
+            if local_name(old_name) != local_name(new_name):
+                renames.append(rename)
+            elif uris not in drift:
+                renames.append(rename._replace(manner=NAMESPACE, values=uris))
+            if uris[0] != uris[1]:
+                drift |= {uris}
+        spare = {local_name(name): name for name in reversed(after) if name not in before}
+        kept, dropped = [], []
+        for name, x in before.items():
+            partner = name if name in after else spare.pop(local_name(name), None)
+            if partner is None:
+                dropped.append((cause_id(DROP, parent, tag, name), name, x))
+                continue
+            kept.append((name, x, after.pop(partner)))
+            if partner != name:
+                uris = self._namespaces(name, partner, is_attribute=True)
+                # An attribute with no prefix is in no namespace, whatever its element is in.
+                if uris not in drift or not uris[0]:
+                    cause = cause_id(RENAME, parent, tag, name)
+                    renames.append(
+                        Change(cause, RENAME, name, manner=NAMESPACE, to=partner, values=uris)
+                    )
+        added = [(cause_id(ADD, parent, tag, name), name, y) for name, y in after.items()]
+        return Plan(tuple(renames), kept, dropped, added, drift)
+
+    def _namespaces(self, old: str, new: str, *, is_attribute: bool) -> tuple[str, str]:
+        namespace = self._spellings.namespace
+        return (
+            plain(namespace(old, is_attribute=is_attribute)),
+            plain(namespace(new, is_attribute=is_attribute, is_actual=True)),
+        )
+
+
+def _names(parts: list[str]) -> tuple[str, dict[str, int]]:
+    """The element's name, and the position of each attribute's value."""
+    name = parts[0][1:].partition(" ")[0].removesuffix("/")
+    return name, {parts[x - 1].rpartition(" ")[2][:-1]: x for x in range(1, len(parts), 2)}
+
+
+def with_attributes_traced(whole: Difference, folds: Folds, texts: Texts) -> Difference:
+    """Join each attribute that an element lost or gained to its counterpart among the children.
+
+    That is the same attribute, unchanged, on a child; or a child of its name that holds only text.
+    """
+    loose = {
+        local_name(change.attribute): change
+        for change in whole.changes
+        if change.attribute and change.kind.takes_subtree
+    }
+    if not loose:
+        return whole
+    parent, tag = whole.parent, whole.tag
+    own: dict[Change, Sequence[Change]] = {}  # what takes the place of each that is traced
+    steps: list[Step] = []
+    for step in whole.steps:
+        i, j, inner = step
+        if inner.alone:
+            ours = loose.get(local_name(inner.tag))
+            theirs = inner.changes[0]
+            if ours and ours not in own and _is_counterpart(ours, inner, folds):
+                name = ours.attribute
+                if ours.kind is DROP:
+                    own[ours] = _reshaped(
+                        parent, tag, name, ours.old, theirs.new, inner.tag, j, texts
+                    )
+                    continue
+                own[ours] = ()
+                changes = _reshaped(
+                    inner.parent, inner.tag, "", theirs.old, ours.new, name, None, texts
+                )
+                step = (i, (), Difference(inner.parent, inner.tag, changes))
+            steps.append(step)
+            continue
+        changes = inner.changes
+        for theirs in inner.changes:
+            ours = loose.get(local_name(theirs.attribute))
+            if not ours or ours.attribute != theirs.attribute or not theirs.kind.takes_subtree:
+                continue
+            if (ours.old, ours.new) != (theirs.new, theirs.old):
+                continue
+            if ours.kind is ADD:  # several children may give theirs to one parent
+                own[ours] = ()
+                moved = _moved(inner, theirs)._replace(target=NOWHERE)
+                changes = [moved if each is theirs else each for each in changes]
+            elif ours not in own:
+                own[ours] = [_moved(whole, ours)._replace(target=j)]
+                changes = [each for each in changes if each is not theirs]
+        if changes is inner.changes:
+            steps.append(step)
+        elif changes or inner.steps:
+            steps.append((i, j, Difference(inner.parent, inner.tag, changes, inner.steps)))
+    if not own:
+        return whole
+    changes = [
+        each
+        for change in whole.changes
+        for each in (own.get(change, (change,)) if change.attribute else (change,))
+    ]
+    return Difference(parent, tag, changes, steps)
+
+
+def _is_counterpart(attribute: Change, child: Difference, folds: Folds) -> bool:
+    change = child.changes[0]
+    return (
+        change.kind.takes_subtree
+        and change.kind is not attribute.kind
+        and not attributes(child.alone.partition(">")[0])
+        and not any(folds.inside(child.alone)[1::2])  # no element and no note
+    )
+
+
+def _moved(owner: Difference, lost: Change) -> Change:
+    cause = cause_id(MOVE, owner.parent, owner.tag, lost.attribute)
+    return Change(cause, MOVE, lost.attribute, lost.old, lost.old)
+
+
+def _reshaped(
+    parent: str,
+    tag: str,
+    attribute: str,
+    old: str | None,
+    new: str | None,
+    name: str,
+    target: int | tuple[int, ...] | None,
+    texts: Texts,
+) -> list[Change]:
+    """An attribute that became a child, or the reverse, with any change in its value."""
+    to = tag_of(name) if attribute else f"@{unmarked(name)}"
+    cause = cause_id(RENAME, parent, tag, attribute)
+    changes = [Change(cause, RENAME, attribute, old, new, RESHAPED, to, target)]
+    if old != new:
+        value = texts.value_change(parent, tag, attribute, escaped(old or ""), escaped(new or ""))
+        changes += [value._replace(target=target)] if value else []
+    return changes

@@ -1,0 +1,89 @@
+"""The evidence that an element survives in another guise: content that is mostly the same.
+
+An element's *substance* is what it holds, without the names that a rename or a wrapper would
+change: its texts, its attributes and its empty elements, at any depth.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+
+from pipeline.align.markup import FOLD, Folds, plain, unmarked
+from pipeline.align.siblings import Match, one_each, sharing, twins, unpaired
+from pipeline.align.traits import numbered
+from pipeline.align.values import rough
+from pipeline.model.manners import XML_BLANKS
+
+Items = tuple[str, ...]  # `#text`, `name=value` and `<empty`
+
+_NOTE = re.compile(r"<[#?][^>]*>[^<]*</[^>]*>")
+_find_texts = re.compile(r">[ \t\n]*+([^<]++)").findall
+_find_attributes = re.compile(r' (?:[^ ="<>:]++:)?([^ ="<>]++)="([^"<]*+)"').findall
+_find_empty = re.compile(r"<(?:[^/ >:]++:)?([^/ >]++)(?:/>|>[ \t\n]*+</)").findall
+_FEW = 256  # matches, which are all tried
+_SLIGHT = 5  # characters: a value so short recurs by chance
+
+
+class Substances:
+    """The substance of the elements of one pair, each worked out once."""
+
+    def __init__(self, folds: Folds) -> None:
+        self._folds = folds
+        self._items: dict[str, Items] = {}
+
+    def _of_markup(self, markup: str) -> Items:
+        known = self._items.get(markup)
+        if known is None:
+            whole = unmarked("".join(self._folds.unfolded(markup)) if FOLD in markup else markup)
+            if "<#" in whole or "<?" in whole:
+                whole = _NOTE.sub("", whole)
+            items = [f"#{rough(plain(text).strip(XML_BLANKS))}" for text in _find_texts(whole)]
+            if '="' in whole:
+                items += [f"{name}={rough(plain(v))}" for name, v in _find_attributes(whole)]
+            items += [f"<{name}" for name in _find_empty(whole)]
+            known = self._items[markup] = tuple(items)
+        return known
+
+    def with_itself(self, element: str) -> Items:
+        """What an element gives to the substance of its parent."""
+        return self._of_markup(element)
+
+    def of(self, element: str) -> Items:
+        """An element's attributes and content."""
+        return self._of_markup("<" + element[_after_name(element) :])
+
+    def held_by(self, element: str) -> Items:
+        """An element's content alone."""
+        return self._of_markup("<>" + element.partition(">")[2])
+
+
+def _after_name(element: str) -> int:
+    return len(element.partition(">")[0].partition(" ")[0].rstrip("/"))
+
+
+def is_slight(items: Items) -> bool:
+    """Whether so little could well be shared by chance: one short value, such as `1` or `yes`."""
+    return len(items) == 1 and (items[0][0] != "#" or len(items[0]) <= _SLIGHT + 1)
+
+
+def mostly_the_same(
+    before: Mapping[int, Items], after: Mapping[int, Items], allowed: Callable[[int, int], bool]
+) -> list[Match]:
+    """Match what has some substance, and shares more than half of it, the most alike first."""
+    theirs: set[str] = set().union(*after.values())
+    before = {i: items for i, items in before.items() if not theirs.isdisjoint(items)}
+    if not before:
+        return []
+    olds = {i: numbered(items) for i, items in before.items()}
+    news = {j: numbered(items) for j, items in after.items() if items}
+    matches = []
+    if len(olds) * len(news) > _FEW:
+        matches = [match for match in twins((olds, news)) if allowed(*match)]
+        left, right = unpaired((list(olds), list(news)), matches)
+        olds, news = {i: olds[i] for i in left}, {j: news[j] for j in right}
+    few = len(olds) * len(news) <= _FEW
+    ranked = []
+    for i, j in [(i, j) for i in olds for j in news] if few else sharing(olds, news):
+        share = 2 * len(olds[i] & news[j]) / (len(olds[i]) + len(news[j]))
+        if share > 1 / 2 and allowed(i, j):
+            ranked.append((-share, i, j))
+    return sorted(matches + one_each([(i, j) for _, i, j in sorted(ranked)]))
