@@ -10,13 +10,14 @@ from pipeline.align.alignment import Alignment, SideError, room_to_recurse
 from pipeline.align.archives import archive_facts, archive_occurrences
 from pipeline.align.difference import paths, trails
 from pipeline.align.findings import facts_of, values_of
+from pipeline.align.keys import key_of
 from pipeline.align.markup import is_note
 from pipeline.inputs.archives import is_archive
 from pipeline.inputs.document import UnusableError
 from pipeline.model.facts import Keys, Occurrence, PairFacts, Sieve, lone_cause
-from pipeline.model.kinds import INPUT
+from pipeline.model.kinds import INPUT, SHUFFLE
 
-__all__ = ["occurrences", "pair_facts"]
+__all__ = ["key_of", "occurrences", "pair_facts"]
 
 
 def pair_facts(
@@ -34,9 +35,10 @@ def occurrences(
     expected: bytes,
     actual: bytes,
     keys: Keys = (),
-    wanted: Callable[[str], bool] = lambda _: True,
+    wanted: Callable[[str], bool] | None = None,
 ) -> list[Occurrence]:
-    """Every occurrence of the wanted cause ids. There is none if a document cannot be used."""
+    """Every occurrence of the wanted cause ids, or of all. A bad document gives none."""
+    wanted = wanted or (lambda _: True)
     of_documents = partial(_document_occurrences, keys=keys, wanted=wanted)
     with room_to_recurse():
         if not (is_archive(expected) or is_archive(actual)):
@@ -69,12 +71,14 @@ def _document_occurrences(
     found = []
     for trail in trails(top, lambda each: any(wanted(change.cause) for change in each.changes)):
         above, (_, _, difference) = trail
-        is_new = difference.alone and difference.changes[0].kind.is_new
-        path = paths(above if is_new else trail)[0] or ()
-        if difference.tag and is_note(difference.tag) and not is_new:
+        kind = difference.changes[0].kind
+        at_parent = kind is SHUFFLE or (difference.alone and kind.is_new)
+        path = paths(above if at_parent else trail)[0] or ()
+        if difference.tag and is_note(difference.tag) and not at_parent:
             path = path[:-1]
         position = path[1:] if path else None
         for change in difference.changes:
             if wanted(change.cause):
-                found.append(Occurrence(change.cause, None, position, *values_of(change)))
+                harm = change.harm or change.kind.harm
+                found.append(Occurrence(change.cause, None, position, *values_of(change), harm))
     return found

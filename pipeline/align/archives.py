@@ -112,7 +112,9 @@ def _whole_member(old: Member | None, new: Member | None) -> Occurrence | None:
     if not member or (old and new and old.data == new.data):
         return None
     kind = VALUE if old and new else DROP if old else ADD
-    return Occurrence(f"{kind.name}:{ARCHIVE}/{member.id_name}", member.name, None, None, None)
+    return Occurrence(
+        f"{kind.name}:{ARCHIVE}/{member.id_name}", member.name, None, None, None, kind.harm
+    )
 
 
 def _member_facts(found: Occurrence, old: Member | None, new: Member | None) -> PairFacts:

@@ -16,7 +16,8 @@ from functools import lru_cache
 
 from lxml import etree
 
-from pipeline.inputs.document import Document, UnusableError, with_entities
+from pipeline.align.keys import key_among, source_of_key
+from pipeline.inputs.document import Document, UnusableError
 from pipeline.model.facts import MAX_DEPTH, TOO_DEEP, Keys
 from pipeline.model.manners import XML_BLANKS
 
@@ -45,7 +46,6 @@ _NOTE = re.compile(r"<!--(.*?)-->|<\?([^\s?]+)\s*(.*?)\?>", re.DOTALL)
 _MARKED = re.compile(f"{MARK}[0-9]+")
 _ESCAPE = re.compile(r"&(?:#([0-9]+)|(lt|gt|amp|quot));")
 _ESCAPED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"'}
-_RESERVED = re.compile(r"[%/@*,\[\]\x00-\x1f\x7f-\x9f]")  # in a cause id, or in a pattern for one
 
 
 def serialise(document: Document) -> tuple[str, set[str]]:
@@ -119,7 +119,8 @@ class Folds:
     """Splits the elements of one pair into their parts, and holds the content that is folded."""
 
     def __init__(self, keys: Keys, notes: set[str]) -> None:
-        self._keys = {key.element: key.by for key in keys}
+        self._keys = keys
+        self._sources: dict[str, str | None] = {}  # of the key of each name
         self._notes = notes
         self.has_keys, self.has_notes = bool(keys), bool(notes)
         self._references: dict[tuple[str, ...], str] = {}
@@ -181,23 +182,18 @@ class Folds:
         return texts, children, names, notes
 
     def _keyed(self, name: str, element: str) -> str:
-        """The name that pairing sees. A rule may leave out a prefix."""
-        by = self._keys.get(unmarked(name)) or self._keys.get(local_name(name))
+        """The name that pairing sees."""
+        if name not in self._sources:
+            self._sources[name] = source_of_key(unmarked(name), self._keys)
+        by = self._sources[name]
         if by is None:
             return name
         if by[0] == "@":
-            values = attributes(element.partition(">")[0])
+            values = list(attributes(element.partition(">")[0]).items())
         else:
-            children = self.inside(element)[1][::-1]  # so that the first of a name is kept
-            values = {name_of(child): child for child in children}
-        wanted = by.removeprefix("@")
-        for spelled in (unmarked, local_name):
-            for holder, value in values.items():
-                if spelled(holder) == wanted:
-                    text = value if by[0] == "@" else "".join(self.inside(value)[0])
-                    key = with_entities(plain(text)).strip(XML_BLANKS)
-                    return f"{name}[{_RESERVED.sub(lambda found: f'%{ord(found[0]):02X}', key)}]"
-        return name
+            children = [each for each in self.inside(element)[1] if by in name_of(each)]
+            values = [(name_of(each), "".join(self.inside(each)[0])) for each in children]
+        return name + key_among(by, [(unmarked(holder), plain(text)) for holder, text in values])
 
     def value(self, element: str) -> str | None:
         """An element's plain text if it has no child element. Layout is no text."""

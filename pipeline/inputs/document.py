@@ -38,15 +38,12 @@ class UnusableError(Exception):
 class Document:
     """A parsed document, with its comments and instructions. Raises UnusableError."""
 
-    def __init__(self, data: bytes, keep_comments: bool = True) -> None:
+    def __init__(self, data: bytes) -> None:
         if len(data) > MAX_BYTES:
             raise UnusableError("oversized", TOO_LARGE)
         if not data.lstrip(_BLANKS):
             raise UnusableError("empty", "the document is empty or holds only blanks")
-        self.keeps_comments = keep_comments
         self.root = _root_of(data)
-        if not keep_comments:
-            etree.strip_tags(self.root.getroottree(), etree.Comment, etree.PI)
 
     @property
     def has_doctype(self) -> bool:

@@ -105,7 +105,8 @@ class PairFacts(TypedDict):
 class Occurrence(NamedTuple):
     """One difference, at its element in the expected document.
 
-    For what is added or wrapped, that element is the parent. For a comment or an instruction too.
+    For what is added or wrapped, that element is the parent. For a shuffle, a comment or an
+    instruction too.
     """
 
     cause: str
@@ -115,6 +116,7 @@ class Occurrence(NamedTuple):
     position: tuple[int, ...] | None
     old: str | None  # as in `Finding.values`
     new: str | None
+    harm: Harm
 
 
 def member_key(spelling: str) -> str:
