@@ -2,146 +2,115 @@
 
 import random
 import shutil
-import sys
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks import shapes
-from benchmarks.bench import Bench, Table, Timing, classify_words, cold, medians, timed, triage
+from benchmarks.bench import SCRIPT, Bench, Table, Timing, classify_words, medians, triage
 
-_XMLDIFF_BYTES = 10_000
-_XMLDIFF = """
-import sys
-from xmldiff import main
-for actual in sys.argv[1:]:
-    main.diff_files(actual.replace(".actual.xml", ".expected.xml"), actual)
-"""
-
-
-_FLOOR = """
-import glob, os, sys
-from lxml import etree
-import pipeline.cli
-from pipeline.tasks.workers import spread
-def work(path):
-    with open(path, "rb") as stream:
-        root = etree.fromstring(stream.read(), etree.XMLParser(recover=True))
-    if sys.argv[2] != "parse":
-        etree.tostring(root, encoding="unicode")
-paths = glob.glob(sys.argv[1] + "/*.xml")
-list(spread(work, paths, list(map(os.path.getsize, paths)), ""))
-"""
-
-
-def _beside_baseline(bench: Bench, dump: Path, runs: dict[str, Callable[[], Timing]]) -> Table:
-    rounds = [[bench.baseline(dump), *[run() for run in runs.values()]] for _ in range(bench.runs)]
-    baseline, *ours = (medians(list(column)) for column in zip(*rounds, strict=True))
-    for name, timing in zip(runs, ours, strict=True):
-        yield (
-            name,
-            timing.seconds,
-            baseline.seconds,
-            timing.seconds / baseline.seconds,
-            timing.megabytes,
-        )
+_Run = Callable[[str | Path], Timing]  # of a program
+_GENERATED_PAIRS = 150
+_GENERATED_BYTES = 80_000_000
 
 
 def reruns(bench: Bench) -> Table:
+    """mx-1 after each kind of edit."""
     corpus = Path(shutil.copytree(bench.corpus("mx-1"), bench.folder("edited"), dirs_exist_ok=True))
-    project = bench.work / "project"
 
-    def after(paths: list[Path], addition: str = "") -> Callable[[], Timing]:
-        def run() -> Timing:
+    def after(paths: list[Path], addition: str = "") -> _Run:
+        def run(program: str | Path) -> Timing:
             for path in paths:
                 old = path.read_bytes() if path.exists() else b""
                 path.write_bytes(old + addition.encode())
             time.sleep(0.05)
-            return triage(project, *classify_words(corpus))
+            return triage(bench.work / "project", *classify_words(corpus), program=program)
 
         return run
 
-    dumped = sorted((corpus / "dump").iterdir())
-    yield "mx-1", "s", "baseline s", "share", "MB"
-    yield from _beside_baseline(
-        bench,
-        corpus / "dump",
-        {
-            "cold": lambda: cold(bench, corpus),
-            "nothing changed": after([]),
-            "index edited": after([corpus / "data" / "api.features.xml"], "\n"),
-            "rules edited": after(
-                [corpus / "data" / "rules.toml"], '[[accept]]\ncauses = ["add:note/type"]\n'
-            ),
-            "one pair changed": after(dumped[:1], "\n"),
-            "every file written again": after([*dumped, corpus / "verdicts.tsv"]),
-            "summary": lambda: triage(project, "summary"),
-        },
-    )
-
-
-def floor(bench: Bench) -> Table:
-    """Starting up, and lxml's part on all cores, with nothing compared or written."""
-    dump = bench.corpus("mx-1") / "dump"
-    runs: dict[str, Callable[[], Timing]] = {
-        name: partial(timed, [sys.executable, "-c", _FLOOR, dump, name], dump)
-        for name in ("parse", "parse and serialise")
+    dumped, data = sorted((corpus / "dump").iterdir()), corpus / "data"
+    runs = {
+        "cold": _cold(bench, corpus),
+        "nothing changed": after([]),
+        "index edited": after([data / "api.features.xml"], "\n"),
+        "rules edited": after([data / "rules.toml"], '[[accept]]\ncauses = ["add:note/type"]\n'),
+        "one pair changed": after(dumped[:1], "\n"),
+        "every file written again": after([*dumped, corpus / "verdicts.tsv"]),
     }
-    yield "mx-1, lxml alone", "s", "baseline s", "share", "MB"
-    yield from _beside_baseline(bench, dump, runs)
+    yield _heading(bench, "mx-1")
+    yield from _beside_baseline(bench, corpus, runs)
 
 
-def other_dumps(bench: Bench) -> Table:
+def cold(bench: Bench) -> Table:
+    """A first run on each kind of dump."""
     rng = random.Random(0)
-    corpora = {name: bench.corpus(name) for name in ("mx-5", "music21")}
+    yield _heading(bench, "cold")
+    for name in ("mx-5", "music21"):
+        corpus = bench.corpus(name)
+        yield from _beside_baseline(bench, corpus, {name: _cold(bench, corpus)})
     for name, make in shapes.SHAPES.items():
-        corpora[name] = shapes.write_dump(bench.folder(name), (make(rng) for _ in range(150)))
-    yield "cold", "s", "baseline s", "share", "MB"
-    for name, corpus in corpora.items():
-        yield from _beside_baseline(bench, corpus / "dump", {name: partial(cold, bench, corpus)})
-
-
-def siblings(bench: Bench) -> Table:
-    yield f"{shapes.SIBLINGS:,} siblings", "s", "MB"
-    for name, pair in shapes.sibling_cases(random.Random(0)).items():
-        yield (
-            name,
-            *bench.median(
-                partial(cold, bench, shapes.write_dump(bench.folder("siblings"), [pair]))
-            ),
-        )
+        corpus = shapes.write_dump(bench.folder("generated"), _enough(make, rng))
+        yield from _beside_baseline(bench, corpus, {name: _cold(bench, corpus)})
 
 
 def scale(bench: Bench) -> Table:
-    """One run each."""
+    """Large dumps and large pairs, one run each."""
     rng = random.Random(0)
     corpora: dict[str, Callable[[Path], Path]] = {
-        "mx-1": lambda _: bench.corpus("mx-1"),
         "mx-1, ten times": lambda folder: shapes.multiplied(bench.corpus("mx-1"), folder, 10),
         "100,000 small pairs": lambda folder: shapes.write_dump(
             folder, (shapes.small(rng) for _ in range(100_000))
+        ),
+        "50,000 siblings, in seven ways": lambda folder: shapes.write_dump(
+            folder, shapes.sibling_cases(rng).values()
         ),
         "one pair of 100 MB documents": lambda folder: shapes.write_dump(
             folder, [shapes.huge(rng)]
         ),
     }
-    yield "dump", "cold s", "cold MB", "unchanged s", "unchanged MB"
+    yield "dump", "MB on disk", "cold s", "MB", "unchanged s", "cache MB"
     for name, make in corpora.items():
-        corpus = make(bench.folder("large"))
-        yield name, *cold(bench, corpus), *triage(bench.work / "project", *classify_words(corpus))
+        corpus, project = make(bench.folder("large")), bench.work / "project"
+        first = _cold(bench, corpus)(SCRIPT)
+        again = triage(project, *classify_words(corpus))
+        cache = project / "build" / "roundtrip-cache"
+        yield name, _megabytes(corpus / "dump"), *first, again.seconds, _megabytes(cache)
 
 
-def xmldiff(bench: Bench) -> Table:
-    """One run each."""
-    dump = bench.folder("subset") / "dump"
-    dump.mkdir()
-    for actual in (bench.corpus("mx-1") / "dump").glob("*.actual.xml"):
-        expected = actual.with_name(actual.name.replace(".actual.xml", ".expected.xml"))
-        for path in (expected, actual) if expected.stat().st_size < _XMLDIFF_BYTES else ():
-            shutil.copy(path, dump)
-    actuals = sorted(dump.glob("*.actual.xml"))
-    yield f"the {len(actuals)} pairs of mx-1 under {_XMLDIFF_BYTES // 1000} kB", "s"
-    yield "xmldiff", timed([sys.executable, "-c", _XMLDIFF, *actuals], dump).seconds
-    yield "baseline", bench.baseline(dump).seconds
-    yield "classify, cold", cold(bench, dump.parent).seconds
+def _cold(bench: Bench, corpus: Path) -> _Run:
+    return lambda program: triage(bench.folder("project"), *classify_words(corpus), program=program)
+
+
+def _enough(
+    make: Callable[[random.Random], shapes.Pair], rng: random.Random
+) -> Iterator[shapes.Pair]:
+    size = 0
+    for _ in range(_GENERATED_PAIRS):
+        if size < _GENERATED_BYTES:
+            yield (pair := make(rng))
+            size += sum(map(len, pair))
+
+
+def _megabytes(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*")) / 10**6
+
+
+def _heading(bench: Bench, title: str) -> list[str]:
+    return [title, "s", "share", "MB", *(["the other's share", "MB"] if bench.other else [])]
+
+
+def _beside_baseline(bench: Bench, corpus: Path, runs: dict[str, _Run]) -> Table:
+    """Each round runs the baseline and every program, so that all meet the same machine."""
+    programs = [SCRIPT, *filter(None, [bench.other])]
+    baselines: list[Timing] = []
+    timings: dict[tuple[str, str | Path], list[Timing]] = {}
+    for _ in range(bench.runs):
+        baselines.append(bench.baseline(corpus / "dump"))
+        for program in programs:
+            for name, run in runs.items():
+                timings.setdefault((name, program), []).append(run(program))
+    baseline = medians(baselines).seconds
+    for name in runs:
+        typical = [medians(timings[name, program]) for program in programs]
+        shares = [cell for each in typical for cell in (each.seconds / baseline, each.megabytes)]
+        yield name, typical[0].seconds, *shares

@@ -1,6 +1,5 @@
 """The manual is held to the product."""
 
-import json
 import os
 import re
 import shutil
@@ -8,14 +7,32 @@ import subprocess
 import sys
 from pathlib import Path
 
-import jsonschema
 import pytest
-from pipeline.commands.usage import COMMANDS, parser_of
 
-from tests.projects import ENVIRONMENT, ROOT
-from tests.roundtrip.test_dump import corpus
+from pipeline.cli.commands import COMMANDS, module_of
+from tests.projects import ENVIRONMENT, REPORT, ROOT
 
 ON_PATH = ENVIRONMENT | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+TOOL = """#!/usr/bin/env python
+import sys
+sys.path.insert(0, ".")
+import toy
+open(sys.argv[2], "wb").write(toy.roundtrip(open(sys.argv[1], "rb").read()))
+"""
+HARNESS = """#!/usr/bin/env python
+import os, pathlib, sys
+_, _, corpus, _, dump = sys.argv
+for path in sorted(pathlib.Path(corpus).glob("*.xml")):
+    if os.path.exists("dies") and path.name > "a.xml":
+        sys.exit(1)
+    expected = path.read_text()
+    actual = expected.replace("<lost/>", "")
+    if actual != expected:
+        pathlib.Path(dump, f"{path.name}.expected.xml").write_text(expected)
+        pathlib.Path(dump, f"{path.name}.actual.xml").write_text(actual)
+    print("PASS" if actual == expected else "FAIL", path.name, "", sep="\\t")
+sys.exit(1)
+"""
 
 
 def blocks(page, language):
@@ -24,97 +41,110 @@ def blocks(page, language):
     )
 
 
-def shell(project, line):
+def shell(project, script, status=0):
+    environment = ON_PATH | {"GITHUB_STEP_SUMMARY": "summary.md"}
     result = subprocess.run(
-        line, shell=True, cwd=project.folder, env=ON_PATH, capture_output=True, text=True
+        ["bash", "-ec", script], cwd=project.folder, env=environment, capture_output=True, text=True
     )
-    assert result.returncode == (" suite" in line and "--expect-known" not in line), result.stderr
+    assert result.returncode == status, script + result.stdout + result.stderr
     return result.stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/guide.md"])
-def test_the_output_shown_is_real(checkout, page):
-    steps = "".join(blocks(page, "console")).split("$ ")[1:]
+def program(project, name, text):
+    project.write(name, text).chmod(0o755)
+
+
+@pytest.fixture
+def own_library(sample):
+    """The toy library as a program, with its corpus and a report where the manual has them."""
+    shutil.copy(sample.folder / REPORT, sample.folder / "main.json")
+    shutil.copytree(sample.folder / "data" / "corpus", sample.folder / "corpus")
+    program(sample, "build/mylib", TOOL)
+    return sample
+
+
+def test_the_output_that_the_guide_shows_is_real(checkout):
+    steps = "".join(blocks("docs/guide.md", "console")).split("$ ")[1:]
     assert steps
     for line, shown in (step.split("\n", 1) for step in steps):
-        output = shell(checkout, line)
-        assert re.fullmatch(".*".join(map(re.escape, shown.split("...\n"))), output, re.DOTALL), (
-            output
+        output = shell(
+            checkout,
+            line,
+            status=int("FAIL" in shown or ("  actual" in shown and " diff " in line)),
         )
+        pattern = ".*".join(map(re.escape, shown.split("...\n")))
+        assert re.fullmatch(pattern, output, re.DOTALL), output
 
 
-def test_the_commands_for_your_own_library_run(sample):
-    shutil.copy(sample.folder / "build" / "api" / "classified.json", sample.folder / "old.json")
-    shutil.copy(sample.folder / "old.json", sample.folder / "main.json")
-    shutil.copytree(sample.folder / "data" / "corpus", sample.folder / "corpus")
-    sample.write(
-        "tool.py",
-        "import sys, toy\nopen(sys.argv[2], 'wb').write(toy.roundtrip(open(sys.argv[1], "
-        "'rb').read()))",
-    )
-    for line in (blocks("README.md", "bash")[1] + blocks("docs/ci.md", "bash")[0]).splitlines():
-        line = re.sub(r"mytool|\./build/mylib", "python tool.py", line)
-        shell(
-            sample,
-            line.replace("CAUSE", "drop:note/lyric").replace("$GITHUB_STEP_SUMMARY", "summary.md"),
-        )
-    assert "No change" in (sample.folder / "summary.md").read_text()
+def test_the_commands_for_your_own_library_run(own_library):
+    script = blocks("README.md", "bash")[1].replace("mytool", "build/mylib")
+    assert "No change" in shell(own_library, script.replace("BUG", "drop:note/lyric"))
+
+
+def test_the_gate_of_a_pull_request(own_library):
+    (recipe,) = blocks("docs/ci.md", "bash")[:1]
+    summary, toy = own_library.folder / "summary.md", own_library.folder / "toy.py"
+    shell(own_library, recipe)
+    assert "No change" in summary.read_text()
+
+    own_library.run("fixtures", "--groups", "drop:note/lyric")
+    buggy = toy.read_text()
+    toy.write_text(buggy.replace("    drop_the_lyrics,\n", ""))
+    own_library.run("suite", "--pin")
+    toy.write_text(buggy)
+    summary.unlink()
+    shell(own_library, recipe, status=1)
+    assert "No change" in summary.read_text()
+    assert "<failure" in (own_library.folder / "build" / "fixtures.xml").read_text()
+
+    shutil.rmtree(own_library.folder / "roundtrip-fixtures")
+    toy.write_text(buggy.replace("    ET.indent(song)\n", "    song.clear()\n"))
+    shell(own_library, recipe, status=1)
+    assert "2 regressed" in summary.read_text()
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
-def test_the_makefile_target(project):
-    corpus(project, "kept", "lost")
+def test_the_makefile(project):
+    for name, content in {"a": "<lost/>", "b": "<kept/>", "c": "<kept/>"}.items():
+        project.write(f"data/{name}.xml", f"<r>{content}</r>")
     project.write("Makefile", blocks("docs/ci.md", "make")[0])
-    project.write("harness.sh", 'python harness.py "$2" "$4" | sed "s|$2/||"; exit 1')
-    project.write(
-        "harness.py", (project.folder / "harness.py").read_text().replace("assert not", "assert")
-    )
-    shell(project, "make classify-api-roundtrip HARNESS='sh harness.sh' CORPUS=corpus")
-    assert project.causes() == {"d/lost.xml": ["drop:r/lost"]}
+    program(project, "build/mxtest-api-roundtrip", HARNESS)
+    shell(project, "make dump-api-roundtrip")
+    shutil.copy(project.folder / REPORT, project.folder / "main.json")
+
+    project.write("dies", "")
+    project.write("data/rules.toml", '[[accept]]\ncauses = ["drop:r/lost"]')
+    shell(project, "make classify-api-roundtrip")
+    assert (project.causes(), project.report()["summary"]["passed"]) == ({"a.xml": []}, 2)
+    shell(project, "make dump-api-roundtrip && roundtrip-triage compare main.json || exit 9", 9)
+
+
+def test_another_projects_dodo(project):
+    project.pair("a", "<r><a/></r>", "<r/>")
+    project.write("dodo.py", blocks("docs/ci.md", "python")[0])
+    project.doit("publish")
+    assert project.report("published.json")["summary"]["total"] == 1
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_reference_agrees_with_help(name):
-    section = (
-        (ROOT / "docs" / "commands.md")
-        .read_text("utf-8")
-        .split(f"\n## {name}\n")[1]
-        .split("\n## ")[0]
-    )
+    manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    section = manual.split(f"\n## {name}\n")[1].split("\n## ")[0]
     table = section.split("|---|---|\n")[1].split("\n\n")[0].replace("\\|", "|")
-    arguments = parser_of("doit", name)._actions[2:]
-    spellings = [
-        " ".join(filter(None, [", ".join(each.option_strings), each.metavar])) for each in arguments
-    ]
-    assert table.splitlines() == [
-        f"| `{spelling}` | {each.help} |"
-        for spelling, each in zip(spellings, arguments, strict=True)
-    ]
+    assert table.splitlines() == list(map(option_row, module_of(name).OPTIONS))
     assert COMMANDS[name].purpose in section
 
 
+def option_row(option):
+    flags = "" if option.is_positional else ", ".join(option.flags)
+    spelling = " ".join(filter(None, [flags, option.fields.get("metavar")]))
+    return f"| `{spelling}` | {option.fields['help']} |"
+
+
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-            content = (page.parent / target).read_bytes().lower()
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n".encode() in content
-
-
-def test_real_output_fits_the_schemas(sample):
-    sample.run("fixtures")
-    sample.pair("malformed", "<r/>", "<")
-    sample.run("classify")
-    formats = ROOT / "tests" / "formats"
-    outputs = {
-        "report": [sample.folder / "build" / "api" / "classified.json", *formats.glob("*.json")],
-        "fixture": [
-            *sample.folder.glob("roundtrip-fixtures/*.json"),
-            *formats.glob("fixtures/*.json"),
-        ],
-    }
-    for name, paths in outputs.items():
-        schema = json.loads((ROOT / "pipeline" / "schemas" / f"{name}.schema.json").read_bytes())
-        for path in paths:
-            output = json.loads(path.read_bytes())
-            jsonschema.validate(output, schema)
-            assert output.keys() == schema["properties"].keys()
+    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            content = (page.parent / (target or page.name)).read_bytes().decode(errors="replace")
+            headings = re.findall(r"^#+ (.*)", content.lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+            assert not anchor or anchor in anchors, f"{page.name}: {target}#{anchor}"

@@ -51,6 +51,21 @@ def number_the_first_bar(song: ET.Element) -> None:
         bar.attrib.setdefault("number", "1")
 
 
+def write_tempos_as_floats(song: ET.Element) -> None:
+    for tempo in song.iter("tempo"):
+        tempo.text = str(float(tempo.text or 0))
+
+
+def flatten_the_beams(song: ET.Element) -> None:
+    for bar in song.iter("bar"):
+        bar[:] = [note for child in bar for note in (child if child.tag == "beam" else [child])]
+
+
+def use_the_old_name_for_remarks(song: ET.Element) -> None:
+    for remark in song.iter("remark"):
+        remark.tag = "comment"
+
+
 def choke_on_free_time(song: ET.Element) -> None:
     for bar in song.iterfind(".//bar[@beats]"):
         int(bar.attrib["beats"])
@@ -70,6 +85,9 @@ BUGS = [
     skip_a_capo_of_zero,
     cut_fonts_at_a_comma,
     number_the_first_bar,
+    write_tempos_as_floats,
+    flatten_the_beams,
+    use_the_old_name_for_remarks,
     choke_on_free_time,
 ]
 

@@ -251,7 +251,7 @@ def _change(before: _Standing, after: _Standing) -> Change:
     for cause_id in sorted(before.counts.keys() | after.counts.keys()):
         was, now = before.counts[cause_id], after.counts[cause_id]
         if now > was:
-            excused = _was_hidden(cause_id, now - was, before, after, lead=0)
+            excused = _was_hidden(cause_id, now - was, before, after)
             change["uncovered" if excused else "more" if was else "new"].append(cause_id)
         elif now and _is_graver(cause_id, before, after):
             change["graver"].append(cause_id)
@@ -264,7 +264,7 @@ def _change(before: _Standing, after: _Standing) -> Change:
 
 def _is_graver(cause_id: str, before: _Standing, after: _Standing) -> bool:
     if (extra := after.grave[cause_id] - before.grave[cause_id]) > 0:
-        return not _was_hidden(cause_id, extra, before, after, lead=0)
+        return not _was_hidden(cause_id, extra, before, after)
     if not place_of(cause_id).drops_subtree:
         return False
     restored = sum((each.elements for each in _mended(before, after)), Counter[str]())
@@ -273,25 +273,23 @@ def _is_graver(cause_id: str, before: _Standing, after: _Standing) -> bool:
 
 def _is_now_hidden(cause_id: str, missing: int, before: _Standing, after: _Standing) -> bool:
     """Occurrences that can no longer be seen are not mended. A file that passes hides nothing."""
-    return bool(after.counts) and _was_hidden(cause_id, missing, after, before, lead=1)
+    return bool(after.counts) and _was_hidden(cause_id, missing, after, before)
 
 
-def _was_hidden(
-    cause_id: str, times: int, hiding: _Standing, showing: _Standing, lead: int
-) -> bool:
+def _was_hidden(cause_id: str, times: int, hiding: _Standing, showing: _Standing) -> bool:
     """Whether one run could not have shown these occurrences, which the other does.
 
-    One crash hides another that comes at least `lead` stages later.
+    One crash hides another, unless that comes at an earlier stage.
     """
     if not hiding.counts:
         return False  # no file that passed may fail, whatever the rules accepted in it
     if cause_id == HARNESS_ONLY:
-        return not lead
+        return True
     shown = showing.tallies[cause_id]
     for stop in filter(hides_everything, hiding.counts):
         # One broken member of an archive hides nothing in the others.
         if hiding.tallies[stop].first.get("member") in (None, shown.first.get("member")):
-            return not hides_everything(cause_id) or _stage(cause_id) >= _stage(stop) + lead
+            return not hides_everything(cause_id) or _stage(cause_id) >= _stage(stop)
     if seen := hiding.tallies.get(cause_id):
         first = shown.first if shown.first["path"] != seen.first["path"] else None
         shown = shown._replace(

@@ -38,9 +38,9 @@ class Lines:
             notes = []
             if has_notes:
                 notes = [node for node in nodes if not isinstance(node.tag, str)]
-                nodes = [node for node in nodes if isinstance(node.tag, str)]  # noqa: PLW2901
+                nodes = [node for node in nodes if isinstance(node.tag, str)]
             elif len(parent.below) > 1:
-                nodes = nodes[:]  # noqa: PLW2901  (an element finds its children by counting)
+                nodes = nodes[:]
             for (is_note, position), spot in parent.below.items():
                 if not is_note or position < len(notes):  # a DOCTYPE is no node
                     node = (notes if is_note else nodes)[position]

@@ -122,7 +122,7 @@ def _edited(edits: list[tuple[tuple[Trail, Step], Step | None]]) -> Difference:
         replaced.setdefault(id(trail[0]), {})[id(trail[1])] = step
         while trail[0] is not None:
             entered.setdefault(id(trail[0]), {})[id(trail[1])] = trail
-            trail = trail[0]  # noqa: PLW2901
+            trail = trail[0]
 
     def copy(trail: tuple[Trail, Step]) -> Difference:
         original = trail[1][2]

@@ -113,7 +113,7 @@ def test_a_file_with_no_row_is_fixed_by_its_verdict(project):
 
 @pytest.mark.parametrize("verdicts", ["SKIP\tother\t", "LOADFAIL\trenamed/other\t"])
 def test_runs_with_no_file_in_common_fail_whatever_is_allowed(project, verdicts):
-    run_with(project, None)
+    run_with(project, None, "")
     project.write("said", verdicts)
     shutil.copy(project.folder / REPORT, project.folder / "old.json")
     project.run("classify", "--verdicts", "said")
@@ -219,9 +219,9 @@ def test_a_list_of_files_that_must_pass(project, encoding):
     run_with(project, "no k", "FAIL\tf\t\nPASS\td/é\t\nPASS\tnew one\t\nPASS\tno #2\t")
     project.write("list.txt", "# kept\r\n\r\n  d\\é  # since May\r\n".encode(encoding))
     out = project.run("compare", "list.txt").out
-    assert [line for line in out.splitlines() if line[0] != "#"] == ["new one", "./no #2"]
-    project.write("list.txt", f"d/é\n{out}")
-    assert project.run("compare", "list.txt").out == "# No change.\n"
+    assert [line for line in out.splitlines() if line[:1] not in "#"] == ["new one", "./no #2"]
+    project.write("list.txt", f"d/é{out}")
+    assert project.run("compare", "list.txt").out == "\n# No change.\n"
     project.write("list.txt", "d/é\nf\ngone\n")
     comparison = project.json("compare", "list.txt", status=1)
     assert (comparison["regressed"], comparison["unjudged"]) == (["f"], ["gone"])

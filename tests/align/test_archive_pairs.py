@@ -2,8 +2,8 @@
 
 import pytest
 
-from pipeline.align.archives import archive_facts
 from pipeline.align import pair_facts
+from pipeline.align.archives import archive_facts
 from pipeline.inputs.archives import Member, archive_of
 from pipeline.model.causes import is_cause_id, place_of
 from pipeline.model.facts import causes_of

@@ -15,6 +15,9 @@
   <part name="Guitar">
     <bar number="1">
       <note pitch="F2" />
+      <note pitch="C3" />
     </bar>
   </part>
+  <tempo>96.0</tempo>
+  <comment>Let the last chord ring.</comment>
 </song>

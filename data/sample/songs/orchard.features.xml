@@ -1,12 +1,15 @@
 <features>
   <feature><name>bar</name><attributes><attribute>number</attribute></attributes></feature>
+  <feature><name>beam</name></feature>
   <feature><name>capo</name></feature>
   <feature><name>credits</name></feature>
   <feature><name>lyric</name></feature>
   <feature><name>music-by</name></feature>
   <feature><name>note</name><attributes><attribute>pitch</attribute></attributes></feature>
   <feature><name>part</name><attributes><attribute>name</attribute></attributes></feature>
+  <feature><name>remark</name></feature>
   <feature><name>song</name></feature>
+  <feature><name>tempo</name></feature>
   <feature><name>title</name><attributes><attribute>font</attribute></attributes></feature>
   <feature><name>words-by</name></feature>
 </features>

@@ -147,6 +147,7 @@ def _screen(comparison: Comparison, but: str = "") -> Iterator[str]:
 
 def _appendable(comparison: Comparison) -> Iterator[str]:
     """Every line is a comment but the files that newly pass, so that `>>` extends the list."""
+    yield ""  # the list may lack its last line end
     yield from (type(line)(f"# {line}".rstrip()) for line in _screen(comparison, but="Fixed files"))
     if comparison["fixed"]:
         yield Heading(f"# Newly passing, to append to the list ({len(comparison['fixed'])}):")

@@ -18,7 +18,12 @@
   <part name="Guitar">
     <capo>0</capo>
     <bar number="1">
-      <note pitch="F2"/>
+      <beam>
+        <note pitch="F2"/>
+        <note pitch="C3"/>
+      </beam>
     </bar>
   </part>
+  <tempo>96</tempo>
+  <remark>Let the last chord ring.</remark>
 </song>
