@@ -2,13 +2,15 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from pipeline.inputs.archives import ARCHIVE, Member, is_archive, members_of
 from pipeline.inputs.document import Document, UnusableError
 from pipeline.model.causes import place_of
 from pipeline.model.facts import (
     EMPTY,
+    MAX_SAMPLES,
+    MAX_WORDS,
     Divergence,
     Finding,
     Occurrence,
@@ -18,7 +20,7 @@ from pipeline.model.facts import (
 )
 from pipeline.model.kinds import ADD, DROP, INPUT, VALUE
 
-_MOST_VALUES = 64
+_MOST_VALUES = MAX_WORDS + MAX_SAMPLES
 
 _Sides = tuple[Member | None, Member | None]
 
@@ -57,21 +59,20 @@ def archive_facts(
 
 
 def archive_occurrences(
-    expected: bytes, actual: bytes, occurrences_of: Callable[[bytes, bytes], Iterable[Occurrence]]
+    expected: bytes, actual: bytes, occurrences_of: Callable[[bytes, bytes], list[Occurrence]]
 ) -> Iterator[Occurrence]:
     """Every difference between two archives, member by member. Raises UnusableError.
 
-    `occurrences_of` lists those of two XML documents. A member that cannot be compared has none.
+    `occurrences_of` lists those of two XML documents, and none if either cannot be used.
     """
     for old, new in _by_name(members_of(expected), members_of(actual)):
         whole = _whole_member(old, new)
         if not whole:
             continue
-        if not (old and new and _is_xml(old)):
+        inside = occurrences_of(old.data, new.data) if old and new and old.may_be_xml else []
+        yield from (each._replace(member=whole.member) for each in inside)
+        if not inside and not (old and new and _is_xml(old)):
             yield whole
-        elif _is_xml(new):
-            for found in occurrences_of(old.data, new.data):
-                yield found._replace(member=old.name)
 
 
 def _expected_members(data: bytes) -> list[Member] | None:
@@ -181,13 +182,15 @@ class _Total:
     def _bound(self, finding: Finding) -> None:
         """An archive lists no more values for a cause than a document does."""
         values = finding["values"]
-        if values is None or values == (None, None):
+        if values is None or not any(values):
             return
         listed = self._listed.setdefault(finding["id"], set())
         if len(listed) < _MOST_VALUES:
             listed.add(values)
         elif values not in listed:
             finding["values"] = None
+            if not finding["elements"]:  # so all that it lost is this value
+                finding["lost"] = []
             if self._sieve:
                 finding["sifted"] = self._sieve(finding["id"], *values)
 

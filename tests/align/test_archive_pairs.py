@@ -2,11 +2,10 @@
 
 import pytest
 
-from pipeline.align import pair_facts
-from pipeline.align.archives import archive_facts
+from pipeline.align import occurrences, pair_facts
 from pipeline.inputs.archives import Member, archive_of
 from pipeline.model.causes import is_cause_id, place_of
-from pipeline.model.facts import causes_of
+from pipeline.model.facts import MAX_SAMPLES, MAX_WORDS, Key, causes_of
 
 
 def packed(members, stored=False):
@@ -15,8 +14,8 @@ def packed(members, stored=False):
     return archive_of(Member(name, text.encode(), stored) for name, text in members.items())
 
 
-def facts(expected, actual):
-    return archive_facts(packed(expected), packed(actual), pair_facts)
+def facts(expected, actual, **options):
+    return pair_facts(packed(expected), packed(actual), **options)
 
 
 def found(expected, actual):
@@ -101,3 +100,48 @@ def test_a_pair_that_is_not_two_sound_archives(expected, actual, cause, side, re
     (only,) = causes_of(facts(expected, actual))
     assert only["id"] == cause
     assert reason in only["example"][side]
+
+
+def test_an_archive_of_one_member_has_the_facts_of_that_member():
+    old, new = "<r><a k='1.26' j='x'><b>t</b></a><c/></r>", "<r><a k='1.3'/><c/><d/></r>"
+    plain = pair_facts(old.encode(), new.encode())
+    for finding in plain["findings"]:
+        finding["example"]["member"] = "m"
+    assert facts({"m": old}, {"m": new}) == plain
+
+
+def test_routes_names_and_what_strikes_together_come_from_every_member():
+    expected = {"1": "<r><a x='1' y='1'/></r>", "2": "<s><r><a x='1'/></r></s>", "3": "<same/>"}
+    total = facts(expected, {"1": "<r><a/></r>", "2": "<s><r><a/></r></s>", "3": "<same/>"})
+    assert total["routes"]["drop:r/a@x"] == {"r": 1, "s/r": 1}
+    assert total["names"] == ["a", "r", "s", "same"]
+    together = [["drop:r/a@x"], ["drop:r/a@x", "drop:r/a@y"]]
+    assert total["on_one_element"] == total["among_siblings"] == together
+
+
+def test_many_members_list_few_values_and_a_sieve_still_sees_all():
+    expected, actual = (
+        {f"{n:03}": f"<r>{n}{end}</r>" for n in range(1, 301)} for end in (".25", "")
+    )
+    findings = facts(expected, actual, sieve=lambda _, old, new: int(new) > 290)["findings"]
+    assert len(findings) == MAX_WORDS + MAX_SAMPLES + 2
+    assert sum(finding["count"] for finding in findings) == 300
+    (sifted,) = [finding for finding in findings if finding.get("sifted")]
+    assert (sifted["count"], sifted["values"]) == (10, None)
+    assert sifted["shares"] == pytest.approx((0.25 / 300.25, 0.25 / 291.25))
+
+
+def test_keys_apply_inside_members():
+    expected, actual = {"m": "<r><f n='a'/><f n='b'/></r>"}, {"m": "<r><f n='b'/></r>"}
+    (cause,) = causes_of(facts(expected, actual, keys=(Key("f", "@n"),)))
+    assert cause["id"] == "drop:r/f[a]"
+
+
+def test_occurrences_name_their_members():
+    expected = {"a": "<r><k/><v>1</v></r>", "b": "x", "c": "<p><br>", "d": "<r/>", "e": "<r/>"}
+    actual = {"a": "<r><k/><v>2</v></r>", "c": "<p/>", "d": "<r", "e": "<r></r>"}
+    assert [each[:5] for each in occurrences(packed(expected), packed(actual))] == [
+        ("value:r/v", "a", (1,), "1", "2"),
+        ("drop:#zip/b", "b", None, None, None),
+        ("value:#zip/c", "c", None, None, None),
+    ]
