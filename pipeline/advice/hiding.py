@@ -12,7 +12,6 @@ from pipeline.model.causes import HARNESS_ONLY, place_of, unkeyed
 from pipeline.model.facts import Example
 from pipeline.model.kinds import DROP
 
-_ARCHIVE = "#zip"
 _DIGITS = re.compile("[0-9]+")
 _POSITION = re.compile(r"\[[^\]]*\]")
 
@@ -84,7 +83,8 @@ def _is_at_the_same_place(mended: Tally, shown: Tally) -> bool:
 def _is_in_lost_member(mended: Tally, shown: Tally) -> bool:
     """The cause is all in one kind of document, and that is a member which an archive had lost."""
     lost, own = (_DIGITS.sub("#", each.first.get("member", "")) for each in (mended, shown))
-    whole = place_of(mended.id).kind is DROP and place_of(mended.id).parent == _ARCHIVE
+    place = place_of(mended.id)
+    whole = place.kind is DROP and place.parent.startswith("#")  # the one parent that is no element
     roots = {route.partition("/")[0] for route in shown.routes}
     return whole and lost == own and bool(shown.first["path"]) and len(roots) == 1
 

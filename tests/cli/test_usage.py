@@ -1,4 +1,5 @@
 import re
+import zipfile
 
 import pytest
 
@@ -86,3 +87,18 @@ def test_the_summary_fits_one_screen(project):
     assert len(lines) <= 60
     assert max(map(len, lines)) <= 100
     assert sum("single-blocker" in line for line in lines) == 15
+
+
+def test_diff_shows_the_member_the_new_name_and_what_cannot_be_seen(project):
+    sides = {
+        "a.zip": {"part.xml": "<r><a>1\u200b2</a><old>some text</old></r>", "data.bin": "one"},
+        "b.zip": {"part.xml": "<r><a>12</a><new>some text</new></r>", "data.bin": "other"},
+    }
+    for name, members in sides.items():
+        with zipfile.ZipFile(project.folder / name, "w") as archive:
+            for member, content in members.items():
+                archive.writestr(member, content)
+    out = project.run("diff", *sides, status=1).out
+    assert "  in part.xml at /r/old\n  now new\n" in out
+    assert "<a>1\\u200b2</a>" in out
+    assert re.search(r"in data.bin\n.*\n  3 bytes.* \| 5 bytes", out)
