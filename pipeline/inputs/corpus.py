@@ -1,31 +1,45 @@
-"""The documents of a corpus. Nothing here writes to it."""
+"""The documents of a corpus: which files they are, and their bytes. Nothing here writes to it."""
 
 import os
-import zipfile
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
 
 from pipeline.errors import TriageError
-from pipeline.inputs.document import Document, UnusableError
-from pipeline.inputs.dump import EXPECTED
-from pipeline.inputs.sidecars import SIDECAR_SUFFIX
-from pipeline.inputs.verdicts import flatten, name_key
-from pipeline.model.causes import file_chosen
+from pipeline.inputs.manifest import MANIFEST
+from pipeline.model.causes import file_chosen, file_matches
 from pipeline.model.facts import MAX_BYTES
 
-_COMPRESSED = ".mxl"
-_EXTENSIONS = """
+_COMPRESSED = ".mxl"  # an archive that stands for the one document in it
+_XML = """
     atom bpmn csproj dae dbk dita ditamap fb2 fodt gml gpx graphml kml mathml mei mml mscx musicxml
     mxl ncx opf osm owl plist pom rdf resx rng rss sbml svg tcx tei tmx ui wsdl x3d xaml xht xhtml
     xlf xliff xml xmp xsd xsl xslt
 """
-_SUFFIXES = tuple(f".{extension}" for extension in _EXTENSIONS.split())
-_LONGEST_NAME = 255
+_ARCHIVES = """
+    3mf docm docx dotm dotx epub idml kmz mscz odb odf odg odp ods odt otg otp ots ott oxps potm
+    potx ppsm ppsx pptm pptx vsdm vsdx xlsm xlsx xltm xltx xps
+"""
+_USUAL = tuple(f".{extension}" for extension in (_XML + _ARCHIVES).split())
+_SIDECARS = (".features.xml", ".fixup.xml", ".invalid")  # these speak of the document beside them
+_OPENING_BYTES = 1024
 
 
-def is_xml(file: str) -> bool:
-    return file.lower().endswith(_SUFFIXES) and not file.endswith(SIDECAR_SUFFIX)
+class Corpus(NamedTuple):
+    """A folder's files, by what they are to one run. Each is a path from the folder."""
+
+    folder: Path
+    documents: list[str]  # to round-trip
+    unchosen: Sequence[str] = ()  # the other documents
+    beside: Sequence[str] = ()  # all the rest, any of which a harness may read
+    unusual: Sequence[str] = ()  # those of the rest that only their extension keeps out
+
+
+def is_document(file: str) -> bool:
+    """Whether a name is, by its extension, that of XML or of an archive of it."""
+    name = file.lower()
+    return name.endswith(_USUAL) and not name.endswith(_SIDECARS)
 
 
 def extension_for(file: str) -> str:
@@ -36,7 +50,7 @@ def extension_for(file: str) -> str:
 
 
 def walk(folder: Path, skipped: Collection[Path] = ()) -> Iterator[str]:
-    """Every file below a folder, but for hidden ones. Links are followed, though not in loops."""
+    """Every file below a folder, but for hidden ones and dumps. Links are followed, loops aside."""
 
     def below(path: Path, prefix: str, outer: frozenset[Path]) -> Iterator[str]:
         try:
@@ -47,10 +61,12 @@ def walk(folder: Path, skipped: Collection[Path] = ()) -> Iterator[str]:
                 f"{path}: cannot read this folder: {error.strerror}. "
                 "Check the path and its permissions."
             ) from None
+        if prefix and any(entry.name == MANIFEST for entry in entries):
+            return
         for entry in entries:
             if entry.name.startswith("."):
                 continue
-            if not entry.is_dir():
+            if not os.path.isdir(entry):
                 yield prefix + entry.name
             elif (real := Path(entry.path).resolve()) not in outer:
                 yield from below(Path(entry.path), f"{prefix}{entry.name}/", outer | {real})
@@ -58,66 +74,84 @@ def walk(folder: Path, skipped: Collection[Path] = ()) -> Iterator[str]:
     return below(folder, "", frozenset(path.resolve() for path in [folder, *skipped]))
 
 
-def documents_in(
-    corpus: Path, files: list[str], include: Sequence[str], exclude: Sequence[str]
-) -> list[str]:
-    """The files to round-trip, each of which can be named in a dump."""
-    chosen = [
-        file for file in files if (include or is_xml(file)) and file_chosen(file, include, exclude)
-    ]
-    if not chosen:
-        raise TriageError(
-            f"{corpus}: no document was found here. Check the path, "
-            "or choose files with --include '*.EXTENSION'."
-        )
-    flat: dict[str, str] = {}
+def find_corpus(
+    path: Path, include: Sequence[str], exclude: Sequence[str], skipped: Collection[Path]
+) -> Corpus:
+    """The documents of a folder, or the one that a path names.
+
+    A glob that spells out how a name ends takes such files whatever they hold. Any other, such as
+    `songs/*`, takes only what is a document by its extension or by its first bytes.
+    """
+    if path.is_file():
+        near = sorted(name for name in os.listdir(path.parent) if name.startswith(f"{path.stem}."))
+        folder, files = path.parent, near or [path.name]
+        chosen, spelled_out = [path.name], [path.name]
+    else:
+        folder, files = path, list(walk(path, skipped))
+        chosen = [file for file in files if file_chosen(file, include, exclude)]
+        spelled_out = [glob for glob in include if not glob.endswith(("*", "/"))]
+    documents, unusual = [], []
     for file in chosen:
-        if (other := flat.setdefault(name_key(file), file)) != file:
-            raise TriageError(
-                f"{corpus}: {other} and {file} would both be dumped as {flatten(file)}. "
-                "Rename or --exclude one."
-            )
-        if len(os.fsencode(flatten(file) + EXPECTED)) > _LONGEST_NAME:
-            raise TriageError(
-                f"{corpus / file}: this path is too long for one file name in a dump. "
-                "Shorten or --exclude it."
-            )
-        if file != file.rstrip() or not set(file).isdisjoint("\t\r\n"):
-            raise TriageError(
-                f"{corpus / file}: verdicts cannot hold this name, for a tab, "
-                "line end or last blank. Rename or --exclude it."
-            )
-    return chosen
+        if _is_sidecar(file):
+            continue
+        if is_document(file) or file_matches(spelled_out, file):
+            documents.append(file)
+        elif _starts_as_a_document(folder / file):
+            (documents if include else unusual).append(file)
+    taken = set(documents)
+    extensions = {os.path.splitext(file)[1] for file in documents}
+    unchosen, beside = [], []
+    for file in files:
+        if file not in taken:
+            alike = is_document(file) or os.path.splitext(file)[1] in extensions
+            (unchosen if alike and not _is_sidecar(file) else beside).append(file)
+    return Corpus(folder, documents, unchosen, beside, unusual)
 
 
 def read_document(path: Path) -> bytes | str:
-    """The XML, cut just past the size limit; or why it cannot be read."""
+    """What a library is given, cut just past the size limit; or why it cannot be read."""
     try:
         if not path.is_file():
             return "the corpus file is not a regular file"
         with path.open("rb") as stream:
-            if path.suffix.lower() == _COMPRESSED:
-                with zipfile.ZipFile(stream) as archive:
-                    return _member(archive, _root_file(archive))
-            return stream.read(min(MAX_BYTES + 1, path.stat().st_size))
+            data = stream.read(min(MAX_BYTES + 1, path.stat().st_size))
     except OSError as error:
         return f"the corpus file cannot be read: {error.strerror}"
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        RuntimeError,
-        UnusableError,
-    ) as error:
-        return f"the corpus file is a broken archive: {error}"
+    return _root_file(data) if path.suffix.lower() == _COMPRESSED else data
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    with archive.open(name) as stream:
-        return stream.read(MAX_BYTES + 1)
+def _is_sidecar(file: str) -> bool:
+    return file.lower().endswith(_SIDECARS)
 
 
-def _root_file(archive: zipfile.ZipFile) -> str:
-    container = Document(_member(archive, "META-INF/container.xml")).root
-    return next((each.get("full-path", "") for each in container.iter("{*}rootfile")), "")
+def _starts_as_a_document(path: Path) -> bool:
+    from pipeline.inputs.archives import Member  # brings lxml, which an idle run does without
+
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            opening = stream.read(_OPENING_BYTES)
+    except OSError:
+        return False
+    return opening.startswith(b"PK\3\4") or Member("", opening).may_be_xml
+
+
+def _root_file(data: bytes) -> bytes | str:
+    """An archive past the limits is left as it is, and so is refused as oversized by its reader."""
+    from pipeline.inputs.archives import members_of
+    from pipeline.inputs.document import Document, UnusableError
+
+    try:
+        members = {member.name: member.data for member in members_of(data)}
+        container = Document(members["META-INF/container.xml"]).root
+        name = next((each.get("full-path", "") for each in container.iter("{*}rootfile")), "")
+        # macOS stores an accent apart from its letter, whatever the container says.
+        composed = {normalize("NFC", each): content for each, content in members.items()}
+        return composed[normalize("NFC", name)]
+    except KeyError as error:
+        return f"the corpus file is a broken archive: it has no member {error}"
+    except UnusableError as error:
+        reason = str(error).removeprefix("the archive is broken: ")
+        oversized = error.kind == "oversized"
+        return data if oversized else f"the corpus file is a broken archive: {reason}"

@@ -1,117 +1,130 @@
-"""Every document of a corpus through the library, into a dump."""
+"""Every document of a corpus through the library, into a dump with a verdict on each."""
 
 import os
-import shutil
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from pipeline.errors import TriageError, counted
-from pipeline.inputs.corpus import read_document
-from pipeline.inputs.dump import ACTUAL, EXPECTED, STATUS, Pair
-from pipeline.inputs.verdicts import (
-    ERROR_KINDS,
-    VERDICTS_FILE,
-    Verdict,
-    flatten,
-    format_verdicts,
-    name_key,
-    parse_verdicts,
-)
+from pipeline.inputs.archives import is_archive, members_of
+from pipeline.inputs.corpus import Corpus, read_document
+from pipeline.inputs.document import UnusableError
+from pipeline.inputs.dump import ACTUAL, ACTUAL_ZIP, EXPECTED, EXPECTED_ZIP, STATUS, Pair
+from pipeline.inputs.verdicts import ERROR_KINDS, FAIL, PASS, SKIP, Verdict, format_verdicts
 from pipeline.model.facts import MAX_BYTES
 from pipeline.roundtrip.choice import Library
 from pipeline.roundtrip.folder import DumpFolder
-from pipeline.roundtrip.harness import run_harness, scratch_folders
-from pipeline.roundtrip.runner import Outcome, refuse_cluster, runner_for
-from pipeline.terminal import progress, warn
+from pipeline.roundtrip.harness import IGNORED
+from pipeline.roundtrip.runner import Outcome, harness_for, outcome_of, runner_for
+from pipeline.terminal import progress, some, warn
+
+CauseFinder = Callable[[Collection[Pair]], Mapping[Pair, list[str]]]  # the cause ids of each
 
 _CAUSES_NAMED = 3
 
 
 class Dumping:
-    """One dump on its way."""
+    """One dump on its way: `run` the library, then `finish`."""
 
-    def __init__(self, folder: Path, corpus: Path, jobs: int | None, scheduler: str | None) -> None:
-        self._jobs = jobs
-        self._scheduler = scheduler
-        self.folder = DumpFolder(folder, corpus)
-        self.pairs: dict[str, Pair] = {}  # by file, still to be judged
-        self.errors: list[Verdict] = []
+    def __init__(self, corpus: Corpus, folder: DumpFolder) -> None:
+        self._corpus = corpus
+        self._folder = folder
+        self._verdicts: list[Verdict] = []
+        self._unjudged: dict[str, Pair] = {}  # by file
 
-    def judge(self, causes: Mapping[str, list[str]]) -> None:
-        """Given the cause ids of each of `pairs`, keep those that differ, and write verdicts."""
-        verdicts = list(self.errors)
-        for file, ids in causes.items():
+    def run(self, library: Library, jobs: int | None, scheduler: str | None) -> None:
+        """If the library cannot run at all, the last dump is left as it was."""
+        if library.kind == "harness":
+            self._by_harness(library, scheduler)
+        else:
+            self._file_by_file(library, jobs, scheduler)
+
+    def finish(self, causes_of: CauseFinder) -> list[Verdict]:
+        """Judge the pairs that the library did not, keep those that differ, and write verdicts."""
+        causes = causes_of(self._unjudged.values())
+        for file, pair in self._unjudged.items():
+            ids = causes[pair]
             more = [f"and {len(ids) - _CAUSES_NAMED} more"] if len(ids) > _CAUSES_NAMED else []
-            detail = " ".join(ids[:_CAUSES_NAMED] + more)
-            verdicts.append(Verdict("FAIL" if ids else "PASS", file, detail))
+            detail = " ".join(" ".join(ids[:_CAUSES_NAMED] + more).split())
+            self._verdicts.append(Verdict(FAIL if ids else PASS, file, detail))
             if not ids:
-                self.folder.remove(map(os.path.basename, self.pairs[file]))
-        verdicts.sort(key=lambda verdict: verdict.file)
-        self.folder.finish(format_verdicts(verdicts))
+                self._folder.remove(map(os.path.basename, pair))
+        self._verdicts.sort(key=lambda verdict: verdict.file)
+        self._folder.finish(format_verdicts(self._verdicts))
+        return self._verdicts
 
-    def file_by_file(self, library: Library, corpus: Path, files: list[str]) -> None:
-        def keep(outcome: Outcome) -> None:
-            self.folder.begin(
-                flatten(file) + suffix for file in files for suffix in (EXPECTED, ACTUAL, STATUS)
-            )
-            self._keep(outcome)
-            advance(1)
+    def _file_by_file(self, library: Library, jobs: int | None, scheduler: str | None) -> None:
+        files = self._corpus.documents
+        refused: list[str] = []
 
         def documents() -> Iterator[tuple[str, bytes]]:
             for file in files:
-                data = read_document(corpus / file)
-                if isinstance(data, str):
-                    keep(Outcome(file, b"", None, "LOADFAIL", data))
-                elif len(data) > MAX_BYTES:
-                    keep(Outcome(file, data, b""))
-                else:
+                data = read_document(self._corpus.folder / file)
+                if isinstance(data, bytes) and _can_be_compared(data):
                     yield file, data
+                else:
+                    refused.append(file)
 
         with (
-            runner_for(library, self._jobs, self._scheduler) as runner,
+            runner_for(library, jobs, scheduler) as runner,
             progress(len(files), "Round-tripping", "files") as advance,
         ):
             for outcome in runner.run(documents()):
-                keep(outcome)
+                self._folder.begin(files)
+                self._keep(outcome)
+                advance(1)
+        self._folder.begin(files)
+        for file in refused:
+            data = read_document(self._corpus.folder / file)
+            if isinstance(data, str):
+                self._keep(Outcome(file, b"", None, "LOADFAIL", data))
+            else:  # comparing it says why it cannot be compared
+                self._keep(Outcome(file, data, b""))
+
+    def _by_harness(self, library: Library, scheduler: str | None) -> None:
+        corpus = self._corpus
+        with (
+            harness_for(library, scheduler) as harness,
+            harness.rulings(corpus, give_up=True) as rulings,
+        ):
+            ignored = [file for file in corpus.documents if rulings[file] is IGNORED]
+            if len(ignored) == len(corpus.documents):
+                others = sorted(rulings.keys() - set(ignored))
+                named = f", but only on {some(others, 60)}" if others else " and dumped none"
+                raise TriageError(
+                    f"{library} gave no verdict on any document{named}. Have it print "
+                    "PASS or FAIL, a tab and the path from {corpus}, for each."
+                )
+            if ignored:
+                warn(
+                    f"the harness gave no verdict on {counted(len(ignored), 'file')}, "
+                    f"taken as skipped: {some(ignored)}"
+                )
+            self._folder.begin(rulings)
+            for file, ruling in rulings.items():
+                if ruling.status in (PASS, SKIP):
+                    self._verdicts.append(Verdict(ruling.status, file, ruling.detail))
+                else:
+                    self._keep(outcome_of(corpus.folder, file, ruling))
 
     def _keep(self, outcome: Outcome) -> None:
-        flat = flatten(outcome.file)
-        self.folder.put(flat + EXPECTED, outcome.expected)
+        file, put = outcome.file, self._folder.put
+        zipped = is_archive(outcome.expected)
+        expected = put(file, EXPECTED_ZIP if zipped else EXPECTED, outcome.expected)
         if outcome.actual is not None:
-            self.folder.put(flat + ACTUAL, outcome.actual)
-            stem = f"{self.folder.path}/{flat}"
-            self.pairs[outcome.file] = Pair(stem + EXPECTED, stem + ACTUAL)
-            return
-        self.errors.append(Verdict(outcome.status or "", outcome.file, outcome.detail))
+            actual = put(file, ACTUAL_ZIP if zipped else ACTUAL, outcome.actual)
+            if not outcome.status:
+                self._unjudged[file] = Pair(expected, actual)
+        if outcome.status:
+            self._verdicts.append(Verdict(outcome.status, file, outcome.detail))
         if outcome.status in ERROR_KINDS:
-            self.folder.put(flat + STATUS, f"{outcome.status}\n".encode())
+            put(file, STATUS, f"{outcome.status}\n".encode())
 
-    def by_harness(
-        self, library: Library, corpus: Path, files: list[str], documents: list[str]
-    ) -> None:
-        refuse_cluster(library, self._scheduler)
-        with scratch_folders() as scratch:
-            for file in files:
-                if (corpus / file).is_file():
-                    (scratch.corpus / file).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(corpus / file, scratch.corpus / file)
-            output, problem, finished = run_harness(library, scratch, len(documents))
-            verdicts, names = parse_verdicts(output), os.listdir(scratch.dump)
-            unjudged = [file for file in documents if name_key(file) not in verdicts]
-            # A harness may exit with an error because files failed. With none, it broke down.
-            failed = names or any(each.status not in ("PASS", "SKIP") for each in verdicts.values())
-            if not finished or not (verdicts or names) or (problem and unjudged and not failed):
-                reason = problem or "it printed no verdict and dumped nothing"
-                raise TriageError(
-                    f"{library} did not finish a run: {reason}. Run it by hand to see why."
-                )
-            if unjudged and VERDICTS_FILE not in names:
-                ending = f"; it ended with: {problem}" if problem else ""
-                warn(
-                    f"the harness gave no verdict on {counted(len(unjudged), 'file')}, "
-                    f"such as {unjudged[0]}{ending}"
-                )
-            self.folder.begin(names)
-            for name in names:
-                self.folder.move_in(scratch.dump / name)
-        self.folder.finish(output if verdicts else None)
+
+def _can_be_compared(data: bytes) -> bool:
+    """No library is handed what is past the limits, or an archive that cannot be opened."""
+    if not is_archive(data):
+        return len(data) <= MAX_BYTES
+    try:
+        members_of(data)
+    except UnusableError:
+        return False
+    return True

@@ -13,38 +13,56 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, reduce
 from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 # What came out, if anything; and the exception, or the exit status if it was not 0.
 Answer = tuple[bytes | None, str | int]
 
+_PID = os.getpid()  # a child that the library forks shares the connection, and must never answer
+
+
+class _UsersPipeline:
+    """Finds the user's own `pipeline`. Ours would hide one that is installed after it, or that
+    has no __init__.py."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """As the import system asks."""
+        if name != "pipeline":
+            return None
+        others = [each for each in sys.path if not Path(each, name, "roundtrip/host.py").exists()]
+        return PathFinder.find_spec(name, others)
+
 
 def _watch(lifeline: int, connection: Connection, folder: Path) -> None:
     """Fork a process that ends this one and its children when the run lets go, or is killed."""
-    group = os.getpid()
     if os.fork() == 0:
         connection.close()
         os.setpgid(0, 0)
         os.read(lifeline, 1)
         with suppress(OSError):
-            os.killpg(group, signal.SIGKILL)
+            os.killpg(_PID, signal.SIGKILL)
         shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
     os.close(lifeline)
 
 
 def _described(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".strip().removesuffix(":")
+    """An exception as a message. In a forked child it is raised again, and ends that child."""
+    if os.getpid() != _PID:
+        raise error
+    return f"{type(error).__name__}: {str(error).strip()}".strip().removesuffix(":")
 
 
-def _call(function: Callable[[bytes], object], extension: str, data: bytes) -> Answer:
+def _call(function: Callable[[bytes], object], most: int, extension: str, data: bytes) -> Answer:
     try:
         output = function(data)
     except BaseException as error:
         return None, _described(error)
     if isinstance(output, bytes | bytearray | memoryview):
-        return bytes(output), 0
+        return bytes(output)[:most], 0
     return None, f"the function returned {type(output).__name__}, not bytes"
 
 
@@ -76,11 +94,12 @@ def _load(target: str | list[str], folder: Path, most: int) -> Callable[[str, by
             raise FileNotFoundError(f"there is no program {target[0]} that may be run")
         return partial(_run, target, folder / "files", most)
     sys.path.insert(0, os.getcwd())
+    sys.meta_path.insert(0, _UsersPipeline())
     module, _, name = target.partition(":")
     function = reduce(getattr, name.split("."), import_module(module))
     if not callable(function):
         raise TypeError(f"{name} is not a function")
-    return partial(_call, function)
+    return partial(_call, function, most)
 
 
 def main() -> None:
@@ -90,10 +109,11 @@ def main() -> None:
     del sys.argv[1:]
     try:
         target, most = connection.recv()
-        answer = _load(target, folder, most)
-        connection.send((None, 0))
-        while True:
-            connection.send(answer(*connection.recv()))
+        round_trip = _load(target, folder, most)
+        answer: Answer = None, 0
+        while os.getpid() == _PID:
+            connection.send(answer)
+            answer = round_trip(*connection.recv())
     except BaseException as error:
         connection.send(_described(error))
 

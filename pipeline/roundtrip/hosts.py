@@ -4,24 +4,31 @@ A cluster's workers get this module by value, so it imports only the standard li
 """
 
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
 
 # What came out, if anything; what went wrong, if anything; and whether it ran to its own end.
+# It is a plain tuple because it travels between machines.
 Trip = tuple[bytes | None, str, bool]
+
+TIMED_OUT = "timeout after"  # starts the problem of a trip that we ended
 
 _START_SECONDS = 300
 _POLL_SECONDS = 0.1
 _TAIL_BYTES = 8000
-_MESSAGE_LENGTH = 500
+_TAIL_LINES = 20
+_MESSAGE_LENGTH = 4000
 _SHELL_SIGNAL = 128  # a shell exits with this plus the signal that killed its program
+_LAST_EXCEPTION = re.compile(r"(?s).*Traceback \(most recent call last\):\n(?: [^\n]*\n)+(\S.*)")
 
 
 class Hosts:
@@ -39,6 +46,7 @@ class Hosts:
         self._closed = False
 
     def round_trip(self, file: str, extension: str, data: bytes) -> Trip:
+        """One document through the library. `file` stands for its copy in any message."""
         try:
             host = self._idle.pop()
         except IndexError:
@@ -50,10 +58,31 @@ class Hosts:
         else:
             self._all.discard(host)
             host.end()
-        problem = problem.replace(f"{host.folder}/files/input{extension}", file)
-        return output, problem.replace(f"{host.folder}/files", ".")[:_MESSAGE_LENGTH], finished
+        problem = problem.replace(f"{host.files}/input{extension}", file)
+        return output, problem.replace(str(host.files), ".")[:_MESSAGE_LENGTH], finished
+
+    def run_once(self, files: int, progress: Callable[[], object]) -> Trip:
+        """Run a command that works through some files, and keep what it prints however it ends.
+
+        It may take the timeout once for each, but only while `progress` or its output changes.
+        """
+        host = self._start()
+        printed = host.files / "output"
+        signs: list[object] = []
+
+        def goes_on() -> bool:
+            signs.append((progress(), printed.exists() and printed.stat().st_size))
+            return len(signs) <= files and signs[-2:-1] != signs[-1:]
+
+        goes_on()
+        output, problem, finished = host.ask(("", b""), self._timeout, goes_on)
+        if output is None:
+            with suppress(OSError), printed.open("rb") as stream:
+                output = stream.read(min(self._opening[1], printed.stat().st_size))
+        return output, problem[:_MESSAGE_LENGTH], finished
 
     def close(self) -> None:
+        """End every host, with all that it started."""
         self._closed = True
         while self._all:
             self._all.pop().end()
@@ -73,14 +102,15 @@ class Hosts:
 
 class _Host:
     def __init__(self, program: str, working_folder: str | None) -> None:
-        self.folder = tempfile.mkdtemp(prefix="roundtrip-")
-        self._errors = Path(self.folder, "stderr")
+        folder = tempfile.mkdtemp(prefix="roundtrip-")
+        self.files = Path(folder, "files")  # a command's input and output
+        self._errors = Path(folder, "stderr")
         self._connection, far_connection = Pipe()
         self._lifeline, far_lifeline = socket.socketpair()
         with far_connection, far_lifeline, self._errors.open("ab") as errors:
             shared = far_connection.fileno(), far_lifeline.fileno()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", program, *map(str, shared), self.folder],
+                [sys.executable, "-P", "-c", program, *map(str, shared), folder],
                 cwd=working_folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -89,7 +119,8 @@ class _Host:
                 start_new_session=True,
             )
 
-    def ask(self, request: object, timeout: float) -> Trip:
+    def ask(self, request: object, timeout: float, goes_on: Callable[[], bool] = bool) -> Trip:
+        """Whenever the time is up, `goes_on` may grant as much again."""
         deadline = time.monotonic() + timeout
         try:
             os.truncate(self._errors, 0)
@@ -98,7 +129,9 @@ class _Host:
                 if self._process.poll() is not None:
                     raise EOFError
                 if time.monotonic() > deadline:
-                    return None, f"timeout after {timeout:g} s", False
+                    if not goes_on():
+                        return None, f"{TIMED_OUT} {timeout:g} s", False
+                    deadline = time.monotonic() + timeout
             answer = self._connection.recv()
         except (EOFError, OSError):
             with suppress(subprocess.TimeoutExpired):
@@ -120,12 +153,19 @@ class _Host:
         self._process.wait()
 
     def _failure(self, status: int) -> str:
-        if status < 0:
-            names = {each.value: each.name for each in signal.Signals}
-            return f"killed by signal {names.get(-status, -status)}"
+        """A message whose first line is what went wrong, as near as standard error tells."""
         tail = b""
         with suppress(OSError), self._errors.open("rb") as stream:
             stream.seek(max(0, self._errors.stat().st_size - _TAIL_BYTES))
             tail = stream.read(_TAIL_BYTES)
-        lines = tail.decode("utf-8", "backslashreplace").strip().splitlines()
-        return lines[-1].strip() if lines else f"exit status {status}"
+        text = tail.decode("utf-8", "backslashreplace").strip()
+        lines = text.splitlines()[-_TAIL_LINES:]
+        if status < 0:
+            names = {each.value: each.name for each in signal.Signals}
+            reason = lines if status == -signal.SIGABRT else []  # only an abort says why
+            return "\n".join([f"killed by signal {names.get(-status, -status)}", *reason])
+        if exception := _LAST_EXCEPTION.match(text):
+            return exception[1]
+        if len(lines) > 1:
+            return "\n".join([lines[-1].strip(), "Standard error ended with:", *lines])
+        return text or f"exit status {status}"

@@ -1,31 +1,33 @@
 """Documents through a library, whatever its kind."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
 from pipeline.errors import TriageError
 from pipeline.files import as_text
-from pipeline.inputs.corpus import extension_for
-from pipeline.inputs.dump import ACTUAL, EXPECTED
-from pipeline.inputs.verdicts import PIPELINE_ERROR, name_key, parse_verdicts
+from pipeline.inputs.corpus import Corpus, extension_for, read_document
+from pipeline.inputs.verdicts import FAIL, PIPELINE_ERROR, as_detail
 from pipeline.model.facts import MAX_BYTES
 from pipeline.roundtrip.choice import Library
-from pipeline.roundtrip.executors import Pool, cluster_pool, local_pool
-from pipeline.roundtrip.harness import cannot_start, run_harness, scratch_folders
+from pipeline.roundtrip.cluster import Pool, cluster_pool
+from pipeline.roundtrip.harness import IGNORED, Harness, Ruling, scratch_folder
 from pipeline.roundtrip.hosts import Hosts, Trip
 from pipeline.tasks.workers import cores
 
-Documents = Iterable[tuple[str, bytes]]  # each with a name of its own
+Documents = Iterable[tuple[str, bytes]]  # each with a name of its own; for a harness, with no folder
 
 _QUEUED = 4  # for each worker, so that none waits and no corpus is ever in memory
 _HARNESS_WIDTH = 16
 
 
 class Outcome(NamedTuple):
+    """One round trip. With no actual document, the status says why."""
+
     file: str
     expected: bytes
     actual: bytes | None
@@ -34,33 +36,74 @@ class Outcome(NamedTuple):
 
 
 class Runner(NamedTuple):
+    """A library that is ready to run."""
+
     run: Callable[[Documents], Iterator[Outcome]]  # in no fixed order
     width: int  # how many documents it is worth handing over at once
 
 
 @contextmanager
 def runner_for(library: Library, jobs: int | None, scheduler: str | None) -> Iterator[Runner]:
-    target = library.target()
+    """Whatever the library has started is ended when this is left."""
     if library.kind == "harness":
-        refuse_cluster(library, scheduler)
-        yield Runner(partial(_by_harness, library), _HARNESS_WIDTH)
+        with harness_for(library, scheduler) as harness:
+            yield Runner(partial(_by_harness, harness), _HARNESS_WIDTH)
         return
     folder = None if scheduler else library.folder  # a worker runs it in its own
-    hosts = Hosts(target, folder, library.timeout, MAX_BYTES + 1)
-    try:
-        with (
-            cluster_pool(hosts, scheduler)
-            if scheduler
-            else local_pool(hosts, jobs or cores()) as pool
-        ):
-            yield Runner(partial(_by_pool, pool), pool.width)
-    except ChildProcessError as error:
-        raise cannot_start(library, error) from None
+    hosts = Hosts(library.target(), folder, library.timeout, MAX_BYTES + 1)
+    with (
+        _starting(library),
+        cluster_pool(hosts, scheduler) if scheduler else _threads(hosts, jobs or cores()) as pool,
+    ):
+        yield Runner(partial(_by_pool, pool), pool.width)
 
 
-def refuse_cluster(library: Library, scheduler: str | None) -> None:
+@contextmanager
+def harness_for(library: Library, scheduler: str | None) -> Iterator[Harness]:
+    """For a caller whose documents are a corpus already."""
+    library.target()
     if scheduler:
         raise TriageError(f"{library}: a harness runs on this machine only. Leave out --scheduler.")
+    with _starting(library):
+        yield Harness(library)
+
+
+def outcome_of(folder: Path, file: str, ruling: Ruling) -> Outcome:
+    """The documents that a harness dumped. The original stands in for an expected one."""
+
+    def read(path: Path | str) -> bytes | None:
+        data = read_document(Path(path))
+        return data if isinstance(data, bytes) else None
+
+    expected, actual = map(read, ruling.pair) if ruling.pair else (None, None)
+    if expected is None:
+        expected = read(folder / file) or b""
+    if ruling.status not in (FAIL, None):
+        return Outcome(file, expected, None, ruling.status, ruling.detail)
+    status = PIPELINE_ERROR if actual is None else ruling.status
+    return Outcome(file, expected, actual, status, ruling.detail)
+
+
+@contextmanager
+def _starting(library: Library) -> Iterator[None]:
+    try:
+        yield
+    except ChildProcessError as error:
+        reason = as_detail(str(error)).partition("\n")[0].rstrip(".")
+        raise TriageError(
+            f"{library} cannot start: {reason}. Check its name, "
+            "and that it is installed where it runs."
+        ) from None
+
+
+@contextmanager
+def _threads(hosts: Hosts, jobs: int) -> Iterator[Pool]:
+    executor = ThreadPoolExecutor(jobs)
+    try:
+        yield Pool(executor, hosts.round_trip, jobs)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+        hosts.close()
 
 
 def _by_pool(pool: Pool, documents: Documents) -> Iterator[Outcome]:
@@ -72,7 +115,8 @@ def _by_pool(pool: Pool, documents: Documents) -> Iterator[Outcome]:
         file, data = running.pop(future)
         output, problem, _ = future.result()
         if problem or output is None:
-            return Outcome(file, data, None, PIPELINE_ERROR, problem or "no output was written")
+            detail = as_detail(problem or "no output was written")
+            return Outcome(file, data, None, PIPELINE_ERROR, detail)
         return Outcome(file, data, output)
 
     for file, data in documents:
@@ -85,34 +129,18 @@ def _by_pool(pool: Pool, documents: Documents) -> Iterator[Outcome]:
         yield outcome()
 
 
-def _by_harness(library: Library, documents: Documents) -> Iterator[Outcome]:
-    """The names have no folder. If the harness dies, the batch is halved to find what kills it."""
-    batch = list(documents)
-    with scratch_folders() as scratch:
-        for file, data in batch:
-            (scratch.corpus / file).write_bytes(data)
-        output, problem, finished = run_harness(library, scratch, len(batch))
-        verdicts = parse_verdicts(output)
-        unjudged = []
-        for file, data in batch:
-            expected, actual = (
-                path.read_bytes() if (path := scratch.dump / (file + suffix)).is_file() else None
-                for suffix in (EXPECTED, ACTUAL)
-            )
-            if verdict := verdicts.get(name_key(file)):
-                failed = verdict.status == "FAIL"
-                status = PIPELINE_ERROR if failed and actual is None else verdict.status
-                yield Outcome(
-                    file, expected or data, actual if failed else None, status, verdict.detail
-                )
-            elif finished and expected is not None:
-                yield Outcome(file, expected, actual, PIPELINE_ERROR if actual is None else None)
-            elif problem and len(batch) > 1:
-                unjudged.append((file, data))
-            else:
-                yield Outcome(
-                    file, data, None, PIPELINE_ERROR, problem or "the harness gave no verdict"
-                )
-    half = (len(unjudged) + 1) // 2
-    for part in filter(None, (unjudged[:half], unjudged[half:])):
-        yield from _by_harness(library, part)
+def _by_harness(harness: Harness, documents: Documents) -> Iterator[Outcome]:
+    """These documents were made for the harness, so one that it ignores is an error."""
+    with scratch_folder() as folder:
+        files = []
+        for file, data in documents:
+            (folder / file).write_bytes(data)
+            files.append(file)
+        if not files:
+            return
+        with harness.rulings(Corpus(folder, files), give_up=False) as rulings:
+            for file in files:
+                ruling = rulings[file]
+                if ruling is IGNORED:
+                    ruling = Ruling(PIPELINE_ERROR, ruling.detail)
+                yield outcome_of(folder, file, ruling)

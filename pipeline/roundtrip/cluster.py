@@ -1,9 +1,11 @@
-"""Where round trips run: in threads here, or on a Dask cluster. Both are a Pool."""
+"""Round trips on a Dask cluster, whose workers need Dask and the library, but not this package."""
 
 import logging
+import sys
 import uuid
+import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -16,23 +18,16 @@ _WORKER_SECONDS = 30
 
 
 class Pool(NamedTuple):
+    """Where round trips run: on a cluster, or in threads here."""
+
     executor: Executor
     round_trip: Callable[[str, str, bytes], Trip]  # to submit to the executor
     width: int  # how many run at once
 
 
 @contextmanager
-def local_pool(hosts: Hosts, jobs: int) -> Iterator[Pool]:
-    executor = ThreadPoolExecutor(jobs)
-    try:
-        yield Pool(executor, hosts.round_trip, jobs)
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-        hosts.close()
-
-
-@contextmanager
 def cluster_pool(hosts: Hosts, address: str) -> Iterator[Pool]:
+    """Each worker gets a copy of `hosts`, and ends it when the pool is left."""
     try:
         import cloudpickle
         import distributed
@@ -43,7 +38,7 @@ def cluster_pool(hosts: Hosts, address: str) -> Iterator[Pool]:
     dask: Any = distributed
     name = f"roundtrip-triage-{uuid.uuid4()}"
 
-    # Local definitions travel by value, and so does Hosts: workers need not have this package.
+    # Local definitions travel by value, and so does Hosts.
     class Plugin(dask.WorkerPlugin):  # type: ignore[misc]
         def __init__(self) -> None:
             self.hosts = hosts
@@ -56,6 +51,7 @@ def cluster_pool(hosts: Hosts, address: str) -> Iterator[Pool]:
 
     cloudpickle.register_pickle_by_value(hosts_module)
     logging.disable()  # Dask logs tracebacks for what it recovers from, or raises anyway
+    warnings.simplefilter("ignore", dask.versions.VersionMismatchWarning)
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -70,15 +66,36 @@ def cluster_pool(hosts: Hosts, address: str) -> Iterator[Pool]:
             raise TriageError(
                 f"{address}: the scheduler has no worker. Start `dask worker {address}`."
             ) from None
-        client.register_plugin(Plugin(), name)
+        _require_one_python(client, address)
         try:
+            client.register_plugin(Plugin(), name)
             yield Pool(client.get_executor(pure=False), round_trip, sum(client.nthreads().values()))
-        except (CancelledError, dask.KilledWorker, dask.comm.CommClosedError) as error:
+        except (TriageError, ChildProcessError):
+            raise
+        except (Exception, CancelledError) as error:  # a worker's own may be of any kind
+            with suppress(OSError):
+                _require_one_python(client, address)  # of a worker that has joined since
             raise TriageError(
-                f"{address}: the cluster failed: {type(error).__name__}. "
+                f"{address}: the cluster failed: {type(error).__name__}: {str(error)[:200]}. "
                 "See to the scheduler and its workers, and run again."
             ) from None
         finally:
             if client.status == "running":
-                with suppress(OSError):
+                with suppress(Exception):
                     client.unregister_worker_plugin(name)
+
+
+def _require_one_python(client: Any, address: str) -> None:
+    """Code that travels by value is bytecode, which only its own version of Python can run."""
+    if client.status != "running":
+        return
+    versions = client.get_versions()
+    ours = "{}.{}".format(*sys.version_info)
+    machines = [("a worker", each) for each in versions["workers"].values()]
+    for role, each in [*machines, ("the scheduler", versions["scheduler"])]:
+        theirs = ".".join(each["host"]["python"].split(".")[:2])
+        if theirs != ours:
+            raise TriageError(
+                f"{address}: {role} runs Python {theirs}, and this tool Python {ours}. "
+                "Use one version for both."
+            )
