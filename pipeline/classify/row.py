@@ -8,7 +8,8 @@ from pipeline.inputs.dump import Entry
 from pipeline.inputs.index import Index
 from pipeline.inputs.rules import Rules
 from pipeline.inputs.verdicts import ERROR_KINDS
-from pipeline.model.causes import HARNESS_ONLY, crash_id, group_of, place_of
+from pipeline.model.causes import HARNESS_ONLY, group_of, place_of
+from pipeline.model.crashes import crash_id
 from pipeline.model.facts import Finding, PairFacts, lone_cause, merged
 from pipeline.model.kinds import HARMS
 from pipeline.model.report import LabelledCause, Row, Way

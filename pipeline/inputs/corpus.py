@@ -90,7 +90,8 @@ def find_corpus(
         folder, files = path, list(walk(path, skipped))
         chosen = [file for file in files if file_chosen(file, include, exclude)]
         spelled_out = [glob for glob in include if not glob.endswith(("*", "/"))]
-    documents, unusual = [], []
+    documents: list[str] = []
+    unusual: list[str] = []
     for file in chosen:
         if _is_sidecar(file):
             continue
@@ -100,7 +101,8 @@ def find_corpus(
             (documents if include else unusual).append(file)
     taken = set(documents)
     extensions = {os.path.splitext(file)[1] for file in documents}
-    unchosen, beside = [], []
+    unchosen: list[str] = []
+    beside: list[str] = []
     for file in files:
         if file not in taken:
             alike = is_document(file) or os.path.splitext(file)[1] in extensions

@@ -19,7 +19,9 @@ from pipeline.roundtrip.harness import IGNORED, Harness, Ruling, scratch_folder
 from pipeline.roundtrip.hosts import Hosts, Trip
 from pipeline.tasks.workers import cores
 
-Documents = Iterable[tuple[str, bytes]]  # each with a name of its own; for a harness, with no folder
+Documents = Iterable[
+    tuple[str, bytes]
+]  # each with a name of its own; for a harness, with no folder
 
 _QUEUED = 4  # for each worker, so that none waits and no corpus is ever in memory
 _HARNESS_WIDTH = 16

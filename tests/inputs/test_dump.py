@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from pipeline.inputs.archives import Member, archive_of
 from tests.projects import DUMP, REPORT
 
 LOSSY = "<r><a/></r>", "<r/>"
@@ -20,7 +21,7 @@ def test_odd_names(project):
         project.pair(name, *LOSSY, dump=folder)
     project.run("classify", "--", folder)
     assert list(project.rows()) == sorted([*names[:-1], "\\xff.xml", "d/e.xml"])
-    assert project.run("summary").parsed == (0, 7)
+    assert project.run("classify").parsed == (0, 7)
     assert project.json("explain", "drop:r/a")["sites"] == 7
 
 
@@ -154,3 +155,42 @@ def test_an_empty_dump_needs_verdicts(project):
     project.write(VERDICTS, "PASS\ta.xml\t\n")
     project.run("classify", "plan", "audit", "report", "fixtures")
     assert project.report()["files"] == []
+
+
+def test_an_unknown_status_is_an_error_and_a_log_line_is_nothing(project):
+    lines = [
+        "STATUS\tpath\tdetail",
+        "INFO\tconfig.xml\tloaded",
+        "Reading\tschema.xsd",
+        "ERROR\tthe cache is cold",
+        "ERROR\tmain.cpp\tline 3",
+        "TOTAL\t6",
+        "RUN\tok.glif",
+        "PASS\tok.glif",
+        "ELAPSED\tok.glif\t3 ms",
+        "ERROR\tmy file.glif\tno memory",
+        "\t\tat all",
+        "Timed out\tslow.svg",
+        "WEIRD\todd.xml\t",
+        "PASS\tlate.xml",
+        "CRASH\tlate.xml",
+    ]
+    project.write(VERDICTS, "\r\n".join(lines))
+    project.run("classify")
+    assert project.report()["passed_files"] == ["ok.glif"]
+    assert {file: row["pipeline_error_message"] for file, row in project.rows().items()} == {
+        "late.xml": "CRASH",
+        "my file.glif": "ERROR: no memory\nat all",
+        "odd.xml": "WEIRD",
+        "slow.svg": "TIMED OUT",
+    }
+    assert {row["status"] for row in project.rows().values()} == {"PIPELINE_ERROR"}
+
+
+def test_of_a_side_that_is_there_twice_the_newer_counts(project):
+    project.pair("a", "<r><old/></r>", "<r/>")
+    age(project, "*", 10)
+    for side, text in zip(("expected", "actual"), LOSSY, strict=True):
+        project.write(f"{DUMP}/a.{side}.zip", archive_of([Member("m.xml", text.encode())]))
+    project.run("classify")
+    assert project.causes() == {"a": ["drop:r/a"]}

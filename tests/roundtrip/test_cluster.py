@@ -11,7 +11,7 @@ import pytest
 
 from tests.projects import finished, wait_until
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 
 LIBRARY = """
 import os, pathlib, time
@@ -109,3 +109,22 @@ def test_the_report_equals_the_local_one_even_if_a_worker_is_killed(project, clu
     worker.kill()
     finished(process)
     assert outcome() == local
+
+
+def test_a_worker_on_another_python_is_one_clear_line(project, cluster):
+    def pose_as_python_3_99():
+        from distributed import versions
+
+        true = versions.get_system_info()
+        versions.get_system_info = lambda: true | {"python": "3.99.0.final.0"}
+
+    address = cluster[0]
+    with distributed.Client(address, set_as_default=False) as client:
+        client.wait_for_workers(2)
+        client.run(pose_as_python_3_99)
+    project.write("corpus/a.xml", "<r/>")
+    result = finished(
+        project.start("dump", "corpus", "--command", "cat", "--scheduler", address), 2
+    )
+    assert "a worker runs Python 3.99" in result.err.splitlines()[-1]
+    assert len(result.err.splitlines()) == 2

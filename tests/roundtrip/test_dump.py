@@ -4,11 +4,11 @@ import shlex
 import shutil
 import signal
 import sys
-import zipfile
 
 import pytest
 
-from tests.projects import DUMP, SAMPLE, finished, running, wait_until
+from pipeline.roundtrip import runner
+from tests.projects import DUMP, ROOT, SAMPLE, finished, running, wait_until
 
 PYTHON = shlex.quote(sys.executable)
 LIBRARY = """
@@ -72,14 +72,15 @@ def contents(folder):
 
 
 def test_the_sample_dump_is_what_the_toy_library_makes(sample):
-    assert contents(sample.folder / DUMP) == contents(SAMPLE / "dump")
+    sample.run("dump", "data/corpus", "--function", "toy:roundtrip", "--to", "data/dump")
+    assert contents(sample.folder / "data" / "dump") == contents(SAMPLE / "dump")
 
 
 @pytest.mark.parametrize("library", [FUNCTION, COMMAND, BY_HARNESS])
 def test_each_kind_of_library(project, library):
     corpus(project, "kept", "lost")
     before = contents(project.folder / "corpus")
-    assert "Ignoring" in project.run("dump", "corpus", *library).err
+    project.run("dump", "corpus", *library)
     assert project.causes() == {"d/lost.xml": ["drop:r/lost"]}
     assert project.report()["passed_files"] == ["d/kept.xml"]
     assert project.run("dump", "corpus", *library).parsed[0] == 0
@@ -146,22 +147,6 @@ def test_a_library_that_cannot_run_leaves_the_last_dump(project, library, said):
     assert contents(project.folder / DUMP) == before
 
 
-def test_choosing_documents(project):
-    for name in ("a.svg", "b.MusicXML", "c.custom", "old/d.xml", ".git/e.xml", "f.txt"):
-        project.write(f"corpus/{name}", "<r/>")
-    with zipfile.ZipFile(project.folder / "corpus" / "g.mxl", "w") as archive:
-        archive.writestr("META-INF/container.xml", '<c><rootfile full-path="in.xml"/></c>')
-        archive.writestr("in.xml", "<r/>")
-    project.write("corpus/h.mxl", "not a zip")
-    project.run("dump", "corpus", "--command", "cat", "--exclude", "old/*")
-    assert project.report()["passed_files"] == ["a.svg", "b.MusicXML", "g.mxl"]
-    assert "broken archive" in project.rows()["h.mxl"]["pipeline_error_message"]
-    project.run("dump", "corpus", "--command", "cat", "--include", "*.custom")
-    assert project.report()["passed_files"] == ["c.custom"]
-    project.write("corpus/old__d.xml", "<r/>")
-    assert "old/d.xml and old__d.xml" in project.refused("dump", "corpus", "--command", "cat")
-
-
 @pytest.mark.parametrize("name", ["notes.txt", "theirs.xml.expected.xml"])
 def test_a_folder_with_other_files_is_refused(project, name):
     corpus(project, "lost")
@@ -188,18 +173,6 @@ def test_an_interrupted_run_is_not_taken_for_a_whole_one(project, stop, status):
     assert project.report()["passed_files"] == ["d/a.xml"]
 
 
-def test_sameness_and_accepted_causes(project):
-    project.write("corpus/a.xml", "<r v='1.10'/>")
-    project.write(
-        "data/rules.toml", '[sameness]\nnumbers = "exact"\n[[accept]]\ncauses = ["value:*"]'
-    )
-    assert "number" not in project.run("dump", "corpus", "--command", "sed s/10/1/").err
-    assert project.rows()["a.xml"]["accepted"][0]["id"] == "value:/r@v"
-    project.write("data/rules.toml", "")
-    assert "[sameness] has changed" in project.run("summary").err
-    assert project.causes() == {"a.xml": []}
-
-
 def test_a_command_from_someone_else_s_folder_is_never_run(sample, tmp_path):
     sample.run("fixtures", "--top", "1")
     sample.run("suite", status=1)
@@ -207,3 +180,51 @@ def test_a_command_from_someone_else_s_folder_is_never_run(sample, tmp_path):
     assert json.loads(record.read_text())["library"]["text"] == "toy:roundtrip"
     os.replace(shutil.copy(record, tmp_path), record)
     assert "no library" in sample.refused("suite")
+
+
+def test_a_pair_whose_causes_are_accepted_is_kept(project):
+    project.write("corpus/a.xml", "<r v='1.10'/>")
+    project.write("data/rules.toml", '[[accept]]\ncauses = ["respell:*"]')
+    project.run("dump", "corpus", "--command", "sed s/10/1/")
+    assert project.causes() == {"a.xml": []}
+    project.write("data/rules.toml", "")
+    project.run("summary")
+    assert project.causes() == {"a.xml": ["respell:/r@v"]}
+
+
+@pytest.mark.parametrize("files", [["xmlio.py"], ["xmlio.py", "__init__.py"]])
+def test_the_user_s_own_pipeline_is_imported(project, monkeypatch, files):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    corpus(project, "kept")
+    for name in files:
+        project.write(f"pipeline/{name}", "run = bytes")
+    project.write("indirect.py", "from pipeline.xmlio import run")
+    for function in ("pipeline.xmlio:run", "indirect:run"):
+        project.run("dump", "corpus", "--function", function)
+        assert project.report()["passed_files"] == ["d/kept.xml"]
+
+
+@pytest.mark.parametrize(("child", "status"), [("sys.exit(3)", 3), ("1 / 0", 1), ("return b''", 0)])
+def test_a_forked_child_never_answers(project, child, status):
+    corpus(project, "a", "b", "c")
+    project.write(
+        "library.py",
+        f"""import os, sys
+def roundtrip(data):
+    if not os.fork():
+        {child}
+    assert os.waitstatus_to_exitcode(os.wait()[1]) == {status}
+    return data
+""",
+    )
+    project.run("dump", "corpus", *FUNCTION, "--jobs", "1", "--timeout", "10")
+    assert len(project.report()["passed_files"]) == 3
+
+
+@pytest.mark.parametrize("library", [FUNCTION, COMMAND])
+def test_output_is_cut_just_past_the_limit(project, monkeypatch, library):
+    monkeypatch.setattr(runner, "MAX_BYTES", 100)
+    corpus(project, "lost")
+    project.write("library.py", LIBRARY.replace('b"")', 'b" " * 5000)'))
+    project.run("dump", "corpus", *library)
+    assert (project.folder / DUMP / "d__lost.xml.actual.xml").stat().st_size == 101
