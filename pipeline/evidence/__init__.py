@@ -1,1 +1,1 @@
-"""What survived a round trip, which no report holds. It is read from the dump on demand."""
+"""What the documents say of a bug: where it could have struck, and what tells where it did."""

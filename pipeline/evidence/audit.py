@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from pipeline.evidence.values import Census, attribute_name, member_name
+from pipeline.evidence.census import Census
 from pipeline.inputs.index import Index
 
 
 class Claim(TypedDict):
+    """What the index lists of a feature, and what was measured."""
+
     feature: str  # an element, element@attribute or element=member
     listed: str | None
     kept: int
@@ -15,13 +17,15 @@ class Claim(TypedDict):
 
 
 class Audit(TypedDict):
+    """The claims that the dump contradicts, and the features that have none."""
+
     overstated: list[Claim]
     understated: list[Claim]
     unlisted: list[Claim]
-    note: str
+    note: str  # what limits the evidence
 
 
-def audit(index: Index, census: Census) -> Audit:
+def audit(index: Index, census: Census, notes: list[str]) -> Audit:
     """A partial claim allows some loss, so only one that is never kept is overstated."""
 
     def measured(feature: str, listed: str | None, name: str) -> Claim:
@@ -46,7 +50,7 @@ def audit(index: Index, census: Census) -> Audit:
         overstated=sorted(overstated, key=_most_lost),
         understated=sorted(understated, key=lambda each: (-each["kept"], each["feature"])),
         unlisted=sorted(unlisted, key=_most_lost),
-        note="A dump holds failing files only, so the counts leave out what passing files kept.",
+        note=" ".join(notes),
     )
 
 
@@ -55,9 +59,9 @@ def _claims(index: Index) -> Iterator[tuple[str, str, str]]:
     for name, feature in index.items():
         yield name, feature.support, name
         for attribute, support in feature.attributes.items():
-            yield attribute_name(name, attribute), support, attribute_name(name, attribute)
+            yield f"{name}@{attribute}", support, f"{name}@{attribute}"
         for key, spelling in feature.missing.items():
-            yield member_name(name, spelling), "missing", member_name(name, key)
+            yield f"{name}={spelling}", "missing", f"{name}={key}"
 
 
 def _most_lost(claim: Claim) -> tuple[int, int, str]:

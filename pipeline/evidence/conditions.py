@@ -1,174 +1,471 @@
-"""The conditions that might tell hit sites from the others, each with the sites that meet it."""
+"""The conditions that a trigger is made of: an aspect of a site, and a test of its value.
 
-import math
+To add one, add a row to ASPECTS or TESTS. Finding, wording, storing and checking it all follow.
+Names are local ones, so that a condition holds whatever prefixes a file uses.
+"""
+
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from heapq import nlargest
-from typing import NamedTuple
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple, TypedDict
 
-from pipeline.evidence.values import Block, Subject
-from pipeline.evidence.wording import is_number, negated, noun, presence, quoted
+from lxml import etree
 
-_Pieces = list[tuple[int, int]]  # a block's number, and a mask of its sites
+from pipeline.evidence.sites import attribute_key, children_of, local
+from pipeline.inputs.document import Element, text_of, with_entities
+from pipeline.model.manners import XML_BLANKS
+from pipeline.model.numbers import is_number
 
-_VALUES = 6  # of one subject, that are tried on their own
-_NAMED = {
-    ",": "a comma",
-    " ": "a space",
-    "\n": "a line break",
-    "\t": "a tab",
-    "\r": "a carriage return",
-}
-_FORMS: dict[str, Callable[[str], object]] = {
-    "holds a character outside ASCII": lambda value: not value.isascii(),
-    "starts or ends with a blank": lambda value: value != value.strip(),
-    "holds two blanks in a row": re.compile(r"\s\s").search,
-    "holds a capital letter": lambda value: value != value.lower(),
-    "is a number": is_number,
-    "is negative": re.compile(r"-[0.]*[1-9][0-9.]*").fullmatch,
-    "has a fraction": re.compile(r"[+-]?[0-9]*\.0*[1-9][0-9]*").fullmatch,
-    "has a leading zero": re.compile(r"0[0-9]+").fullmatch,
-}
-_PUNCTUATION = re.compile(r"[^\w\x80-\U0010ffff]").findall
-_DISTANCE = {"own": 0, "anywhere": 0, "count": 2, "sibling": 2, "ancestor": 2}
-_ELSEWHERE = 3
+_DEPTH = 3  # of the descendants that are looked at
+_VALUE_DEPTH = 2  # of those whose values are
+_WIDTH = 200  # of the descendants at one depth, those whose values are
+_ANCESTORS = 12
+_ORDERED_NAMES = 24
+_LONGEST_VALUE = 2000
+_SHOWN_VALUE = 40
+_MARKS = {",": "a comma", " ": "a space", "\n": "a line break", "\t": "a tab"}
 
 
-class Condition(NamedTuple):
-    text: str
-    sites: int
-    oddness: int  # 0 for the likeliest kind of trigger
-    alike: tuple[str, ...] = ()  # odder conditions that just the same sites meet
+class Condition(TypedDict):
+    """Something that is true of a site or not. Fixtures store it, so the names must last."""
+
+    aspect: str  # in ASPECTS
+    path: str  # which child, attribute or the like
+    test: str  # in TESTS; "" for being there at all
+    argument: str
+    negated: bool
 
 
-class Sites:
-    """All the sites of a cause. A set of them is one bit mask, with each block at a whole byte."""
+class Subject(NamedTuple):
+    """Something that a site may have, such as one attribute of one ancestor."""
 
-    def __init__(self, blocks: list[tuple[str, Block]]) -> None:
-        self.blocks = blocks
-        self._spans: list[tuple[int, int]] = []
-        self._length = 0
-        self._values: dict[Subject, dict[str | None, _Pieces]] = {}
-        for number, (_, block) in enumerate(blocks):
-            length = (block.size + 7) // 8
-            self._spans.append((self._length, length))
-            self._length += length
-            for subject, masks in block.facts.items():
-                known = self._values.setdefault(subject, {})
-                for value, mask in masks.items():
-                    known.setdefault(value, []).append((number, mask))
-        self._hits = [block.hits for _, block in blocks]
-        self.hits = self._joined(enumerate(self._hits))
-        self.all = self.of_files(lambda _: True)
+    aspect: str
+    path: str
 
-    def of_files(self, chosen: Callable[[str], bool]) -> int:
-        return self._joined(
-            (n, (1 << block.size) - 1)
-            for n, (file, block) in enumerate(self.blocks)
-            if chosen(file)
-        )
 
-    def files_in(self, sites: int) -> set[str]:
-        data = sites.to_bytes(self._length, "little")
-        spans = zip(self.blocks, self._spans, strict=True)
+class Site(NamedTuple):
+    """An element at which a cause could have struck, and the attribute that it concerns, if any."""
+
+    element: Element
+    attribute: str
+
+
+# A set of sites is a bit mask. For each subject: the sites by its value, and under None all that
+# have it.
+Observed = dict[Subject, dict[str | None, int]]
+_Seen = Iterator[tuple[str, str | None]]  # paths, each with a value or with None for being there
+
+
+class _Family:
+    """The children of one element, looked at once for all the sites below it."""
+
+    def __init__(self, parent: Element) -> None:
+        self.children = children_of(parent)
+        self.names = [local(child.tag) for child in self.children]
+        self.counts = Counter(self.names)
+
+    @cached_property
+    def index(self) -> dict[Element, int]:
+        return {child: position for position, child in enumerate(self.children)}
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for position, name in enumerate(self.names):
+            positions[name].append(position)
+        return positions
+
+    @cached_property
+    def repeats(self) -> set[Element]:
+        """The children that equal an earlier one."""
+        first: dict[bytes, Element] = {}
         return {
-            file
-            for (file, _), (start, length) in spans
-            if data.count(0, start, start + length) < length
+            child
+            for child, name in zip(self.children, self.names, strict=True)
+            if self.counts[name] > 1
+            and first.setdefault(etree.tostring(child, with_tail=False), child) is not child
         }
 
-    def conditions(self) -> Iterator[Condition]:
-        for subject, values in sorted(self._values.items()):
-            oddness = _DISTANCE.get(subject.kind, _ELSEWHERE) + subject.path.count("/")
-            if there := values.get(None):
-                sites = self._joined(there)
-                yield Condition(presence(subject, True), sites, oddness)
-                yield Condition(presence(subject, False), self.all & ~sites, oddness + 2)
-            if texts := {
-                value: pieces
-                for value, pieces in sorted(values.items(), key=lambda item: item[0] or "")
-                if value is not None
-            }:
-                for text, sites, odd, _ in self._about_values(subject.kind, texts):
-                    yield Condition(f"{noun(subject)} {text}", sites, oddness + odd)
 
-    def _about_values(self, kind: str, values: dict[str, _Pieces]) -> Iterator[Condition]:
-        counts = {value: self._counted(pieces) for value, pieces in values.items()}
-        valued = self._joined(piece for pieces in values.values() for piece in pieces)
-
-        def having(chosen: Iterable[str]) -> int:
-            return self._joined(piece for value in chosen for piece in values[value])
-
-        for value in nlargest(_VALUES, counts, key=lambda value: purity(*counts[value])):
-            yield Condition(f"is {quoted(value)}", having([value]), 1)
-        if len(values) == 1:
-            return
-        for value in nlargest(2, counts, key=lambda value: counts[value][1] - counts[value][0]):
-            yield Condition(f"is not {quoted(value)}", valued & ~having([value]), 3)
-        numbers = {value: float(value) for value in values if is_number(value)}
-        for text, chosen in _beyond(numbers, counts, "is {} or more", "is {} or less"):
-            yield Condition(text, having(chosen), 3)
-        if kind not in ("own", "sibling", "ancestor"):
-            return
-        forms: dict[str, list[str]] = {
-            text: list(filter(fits, values)) for text, fits in _FORMS.items()
-        }
-        for value in values.keys() - numbers.keys():
-            for mark in set(_PUNCTUATION(value)):
-                forms.setdefault(f"holds {_NAMED.get(mark) or quoted(mark)}", []).append(value)
-        for text, chosen in sorted(forms.items()):
-            if 0 < len(chosen) < len(values):
-                sites = having(chosen)
-                yield Condition(text, sites, 2)
-                yield Condition(negated(text), valued & ~sites, 4)
-        lengths = {value: float(len(value)) for value in values}
-        for text, chosen in _beyond(
-            lengths, counts, "has {} characters or more", "has {} characters or fewer"
-        ):
-            yield Condition(text, having(chosen), 5)
-
-    def _counted(self, pieces: _Pieces) -> tuple[int, int]:
-        hit = total = 0
-        for number, mask in pieces:
-            hit += (mask & self._hits[number]).bit_count()
-            total += mask.bit_count()
-        return hit, total
-
-    def _joined(self, pieces: Iterable[tuple[int, int]]) -> int:
-        masks: dict[int, int] = {}
-        for number, mask in pieces:
-            masks[number] = masks.get(number, 0) | mask
-        data = bytearray(self._length)
-        for number, mask in masks.items():
-            start, length = self._spans[number]
-            data[start : start + length] = mask.to_bytes(length, "little")
-        return int.from_bytes(data, "little")
+class _Families(dict[Element, _Family]):
+    def __missing__(self, parent: Element) -> _Family:
+        family = self[parent] = _Family(parent)
+        return family
 
 
-def purity(hit: int, total: int) -> float:
-    """Hits, heavily discounted by the sites that meet the same condition and survive."""
-    return hit * math.pow(hit / total, 8) if hit else 0
+def _value(element: Element, attribute: str) -> str | None:
+    """An attribute's value, or else the text of an element that is more than a container."""
+    if attribute:
+        key = attribute_key(element, attribute)
+        return key and element.get(key)
+    if not len(element):
+        return element.text or ""
+    text = text_of(element)
+    return text if text.strip(XML_BLANKS) or not children_of(element) else None
 
 
-def _beyond(
-    measures: dict[str, float], counts: dict[str, tuple[int, int]], *wordings: str
-) -> Iterator[tuple[str, list[str]]]:
-    """The values at or above the best threshold, and those at or below the best one."""
-    hits: Counter[float] = Counter()
-    totals: Counter[float] = Counter()
-    for value, measure in measures.items():
-        hits[measure] += counts[value][0]
-        totals[measure] += counts[value][1]
-    for sign, wording in zip((1, -1), wordings, strict=True):
-        hit = total = 0
-        best, bound = 0.0, None
-        for measure in sorted(totals, reverse=sign > 0)[:-1]:
-            hit, total = hit + hits[measure], total + totals[measure]
-            if purity(hit, total) > best:
-                best, bound = purity(hit, total), measure
-        if bound is not None:
-            chosen = [
-                value for value, measure in measures.items() if sign * measure >= sign * bound
-            ]
-            yield wording.format(f"{bound:.15g}"), chosen
+def _attributes(element: Element, path: str, but: str = "") -> _Seen:
+    for key, value in element.items():
+        if (name := local(key)) != but:
+            yield f"{path}@{name}", None
+            yield f"{path}@{name}", value
+
+
+def _own_value(site: Site, _: _Families) -> _Seen:
+    if (value := _value(*site)) is not None:
+        yield "", value
+
+
+def _emptiness(site: Site, _: _Families) -> _Seen:
+    value = _value(site.element, "")
+    if not site.attribute and not children_of(site.element) and not (value or "").strip(XML_BLANKS):
+        yield "", None
+
+
+def _bareness(site: Site, _: _Families) -> _Seen:
+    if not site.element.attrib:
+        yield "", None
+
+
+def _name(site: Site, _: _Families) -> _Seen:
+    yield local(site.element.tag), None
+    if site.attribute:
+        yield f"@{site.attribute}", None
+
+
+def _prefix(site: Site, _: _Families) -> _Seen:
+    if site.element.prefix:
+        yield "", None
+
+
+def _content(site: Site, _: _Families) -> _Seen:
+    yield from _attributes(site.element, "", but=site.attribute)
+    level = [("", site.element)]
+    for depth in range(1, _DEPTH + 1):
+        level = [
+            (f"{path}/{local(child.tag)}" if path else local(child.tag), child)
+            for path, parent in level
+            if len(parent)
+            for child in parent.iterchildren("*")
+        ]
+        yield from dict.fromkeys([(path, None) for path, _ in level])
+        for path, child in level[:_WIDTH] if depth <= _VALUE_DEPTH else ():
+            yield from _attributes(child, path)
+            if value := _value(child, ""):
+                yield path, value
+
+
+def _own_text(site: Site, _: _Families) -> _Seen:
+    if site.attribute and (value := _value(site.element, "")) is not None:
+        yield "", value
+
+
+def _counts(site: Site, families: _Families) -> _Seen:
+    if len(site.element):
+        yield from ((name, str(count)) for name, count in families[site.element].counts.items())
+
+
+def _order(site: Site, families: _Families) -> _Seen:
+    if len(site.element) > 1:
+        spans = list(islice(families[site.element].positions.items(), _ORDERED_NAMES))
+        for name, own in spans:
+            for other, theirs in spans:
+                if own[0] < theirs[-1] and name != other:
+                    yield f"{name} {other}", None
+
+
+def _earlier(element: Element, families: _Families) -> list[str]:
+    """The names of the siblings before an element."""
+    if (parent := element.getparent()) is None:
+        return []
+    own = families[parent].index[element]
+    return [name for name, positions in families[parent].positions.items() if positions[0] < own]
+
+
+def _after(site: Site, families: _Families) -> _Seen:
+    return ((name, None) for name in _earlier(site.element, families))
+
+
+def _ancestor_after(ancestor: Element, families: _Families) -> _Seen:
+    return ((f"{local(ancestor.tag)} {name}", None) for name in _earlier(ancestor, families))
+
+
+def _neighbour(step: int) -> Callable[[Site, _Families], _Seen]:
+    def look(site: Site, families: _Families) -> _Seen:
+        if (parent := site.element.getparent()) is not None:
+            family = families[parent]
+            if 0 <= (position := family.index[site.element] + step) < len(family.names):
+                yield family.names[position], None
+
+    return look
+
+
+def _at_an_end(end: int) -> Callable[[Site, _Families], _Seen]:
+    def look(site: Site, families: _Families) -> _Seen:
+        parent = site.element.getparent()
+        if parent is not None and families[parent].children[end] is site.element:
+            yield "", None
+
+    return look
+
+
+def _number(site: Site, families: _Families) -> _Seen:
+    if (parent := site.element.getparent()) is not None:
+        family = families[parent]
+        yield "", str(bisect(family.positions[local(site.element.tag)], family.index[site.element]))
+
+
+def _repeat(site: Site, families: _Families) -> _Seen:
+    parent = site.element.getparent()
+    if parent is not None and families[parent].counts[local(site.element.tag)] > 1:
+        if site.element in families[parent].repeats:
+            yield "", None
+
+
+def _namesakes(below: tuple[Element, str], families: _Families) -> _Seen:
+    parent, name = below
+    yield "", str(families[parent].counts[name])
+
+
+def _siblings(below: tuple[Element, str], families: _Families) -> _Seen:
+    parent, own_name = below
+    family = families[parent]
+    for name, positions in family.positions.items():
+        if name != own_name:
+            yield name, None
+        if name != own_name and len(positions) == 1:
+            sibling = family.children[positions[0]]
+            yield from _attributes(sibling, name)
+            if value := _value(sibling, ""):
+                yield name, value
+            for child in sibling.iterchildren("*") if len(sibling) else ():
+                yield f"{name}/{local(child.tag)}", None
+
+
+def _inside(ancestor: Element, _: _Families) -> _Seen:
+    yield local(ancestor.tag), None
+
+
+def _ancestor(ancestor: Element, _: _Families) -> _Seen:
+    return _attributes(ancestor, local(ancestor.tag))
+
+
+def _ancestors_children(ancestor: Element, families: _Families) -> _Seen:
+    return ((f"{local(ancestor.tag)} {name}", None) for name in families[ancestor].counts)
+
+
+def _every(below: tuple[Element, str, str], _: _Families) -> _Seen:
+    ancestor, tag, attribute = below
+    values = (_value(each, attribute) for each in ancestor.iterdescendants(tag))
+    known = (value for value in values if value is not None or not attribute)
+    if (first := next(known, None)) and all(value == first for value in known):
+        yield f"{local(tag)}{attribute and '@'}{attribute} {local(ancestor.tag)}", first
+
+
+def _anywhere(site: Site, _: _Families) -> _Seen:
+    for tag, *keys in {(each.tag, *each.keys()) for each in site.element.iter("*")}:
+        yield local(tag), None
+        yield from ((f"{local(tag)}@{local(key)}", None) for key in keys)
+
+
+def _root(site: Site, _: _Families) -> _Seen:
+    return _attributes(site.element, local(site.element.tag))
+
+
+class Aspect(NamedTuple):
+    """A way to look at a site. In its wordings, {0} and {1} are the words of the path."""
+
+    # What `look` is given: the `site`, or what many sites share, which is then looked at once.
+    # `file` is for a cause that strikes whole files, which has no other aspect.
+    holder: str
+    look: Callable[[Any, _Families], _Seen]
+    remoteness: int  # 0 for what most often causes a bug. A path adds 1 for each step down.
+    there: str = ""
+    absent: str = ""
+    noun: str = ""  # for its value
+
+
+ASPECTS = {
+    "empty": Aspect("site", _emptiness, 0, "it is empty", "it is not empty"),
+    "value": Aspect("site", _own_value, 0, noun="its {value}"),
+    "content": Aspect("site", _content, 0, "it has {0}", "it has no {0}", "its {0}"),
+    "name": Aspect("site", _name, 1, "it is {0}", "it is not {0}"),
+    "order": Aspect("site", _order, 1, "its {0} comes before {1}", "no {0} in it comes before {1}"),
+    "text": Aspect("site", _own_text, 1, noun="its element's text"),
+    "bare": Aspect("site", _bareness, 2, "it has no attribute", "it has an attribute"),
+    "count": Aspect("site", _counts, 2, noun="the number of its {0}"),
+    "repeat": Aspect("site", _repeat, 2, "it repeats an earlier sibling", "it repeats no sibling"),
+    "sibling": Aspect("parent", _siblings, 2, "it has a sibling {0}", "it has no sibling {0}", "its sibling {0}"),
+    "inside": Aspect("ancestor", _inside, 2, "it is inside {0}", "it is not inside {0}"),
+    "every": Aspect("kin", _every, 1, noun="every {0} in its {1}"),
+    "after": Aspect("site", _after, 3, "it comes after a sibling {0}", "it comes after no {0}"),
+    "first": Aspect("site", _at_an_end(0), 3, "it is the first child", "it is not the first child"),
+    "last": Aspect("site", _at_an_end(-1), 3, "it is the last child", "it is not the last child"),
+    "ancestor after": Aspect("ancestor", _ancestor_after, 3, "its ancestor {0} comes after {1}", "it has no ancestor {0} that comes after {1}"),
+    "ancestor": Aspect("ancestor", _ancestor, 3, "it has an ancestor {0}", "it has no ancestor {0}", "its ancestor {0}"),
+    "number": Aspect("site", _number, 3, noun="its position among siblings of its name"),
+    "namesakes": Aspect("parent", _namesakes, 3, noun="the number of its name in its parent"),
+    "previous": Aspect("site", _neighbour(-1), 4, "it is just after {0}", "it is not just after {0}"),
+    "next": Aspect("site", _neighbour(1), 4, "it is just before {0}", "it is not just before {0}"),
+    "uncle": Aspect("grandparent", _ancestors_children, 4, "its ancestor {0} has {1}", "it has no ancestor {0} with {1}"),
+    "prefix": Aspect("site", _prefix, 4, "it is written with a prefix", "it has no prefix"),
+    "anywhere": Aspect("file", _anywhere, 0, "the document has {0}", "the document has no {0}"),
+    "root": Aspect("file", _root, 1, noun="its {0}"),
+}  # fmt: skip
+
+
+class Test(NamedTuple):
+    """Something to ask of a value. In its wordings, {} is the argument."""
+
+    passes: Callable[[str, str], object]  # of a value and the argument
+    remoteness: int
+    wording: str
+    opposite: str = ""  # none where another test says it
+    arguments: Callable[[str], Iterable[str]] = lambda _: ("",)  # those that a value would pass
+    measure: Callable[[str], float | None] | None = None  # if the argument is a bound on this
+    sign: int = 0  # of a bound: 1 for a lower one
+
+
+def _form(pattern: str, wording: str, opposite: str) -> Test:
+    search = re.compile(pattern, re.DOTALL).search
+    return Test(
+        lambda value, _: search(value),
+        2,
+        wording,
+        opposite,
+        lambda value: ("",) if search(value) else (),
+    )
+
+
+def _bound(
+    measure: Callable[[str], float | None], sign: int, remoteness: int, wording: str
+) -> Test:
+    def passes(value: str, bound: str) -> bool:
+        return (measured := measure(value)) is not None and sign * measured >= sign * float(bound)
+
+    return Test(passes, remoteness, wording, measure=measure, sign=sign)
+
+
+def _magnitude(value: str) -> float | None:
+    return float(value) if is_number(value) else None
+
+
+def _places(value: str) -> float | None:
+    return len(value.partition(".")[2]) if is_number(value) and "e" not in value.lower() else None
+
+
+def _starts(value: str) -> Iterable[str]:
+    """Its first character, and all up to each of its first few breaks between words."""
+    if is_number(value):
+        return ()
+    breaks = [match.end() for match in islice(_WORDS(value[:_SHOWN_VALUE]), 6)]
+    return {value[:end] for end in (1, *breaks) if end <= len(value)}
+
+
+def _marks(value: str) -> Iterable[str]:
+    return () if is_number(value) else set(_PUNCTUATION(value))
+
+
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|[\W_]+").finditer
+_PUNCTUATION = re.compile(r"[^0-9A-Za-z\x80-\U0010ffff]").findall
+
+TESTS = {
+    "is": Test(str.__eq__, 1, "is {}", "is not {}", lambda value: (value,)),
+    "holds": Test(str.__contains__, 2, "holds {}", "does not hold {}", _marks),
+    "not ascii": _form(r"[^\0-\x7f]", "holds a character outside ASCII", "is all ASCII"),
+    "outer blank": _form(r"\A\s|\s\Z", "starts or ends with a blank", "has no blank at its ends"),
+    "two blanks": _form(r"\s\s", "holds two blanks in a row", "has no two blanks in a row"),
+    "capital": _form(r"[A-Z]", "holds a capital letter", "holds no capital letter"),
+    "number": _form(r"\A[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?\Z", "is a number", "is not a number"),
+    "negative": _form(r"\A-[0.]*+[1-9][0-9.]*\Z", "is negative", "is not negative"),
+    "fraction": _form(r"\A[+-]?\d*\.0*+[1-9]\d*\Z", "has a fraction", "has no fraction"),
+    "point": _form(r"\A\s*[+-]?\d*\.\d*\s*\Z", "has a decimal point", "has no decimal point"),
+    "exponent": _form(r"\A[+-]?[\d.]+[eE][+-]?\d+\Z", "has an exponent", "has no exponent"),
+    "leading zero": _form(r"\A[+-]?0\d[\d.]*\Z", "has a leading zero", "has no leading zero"),
+    "trailing zero": _form(r"\A[+-]?\d*\.\d*0\Z", "has a trailing zero", "has no trailing zero"),
+    "starts": Test(str.startswith, 3, "starts with {}", "does not start with {}", _starts),
+    "at least": _bound(_magnitude, 1, 3, "is {} or more"),
+    "at most": _bound(_magnitude, -1, 3, "is {} or less"),
+    "places": _bound(_places, 1, 3, "has {} decimal places or more"),
+    "longer": _bound(len, 1, 5, "has {} characters or more"),
+    "shorter": _bound(len, -1, 5, "has {} characters or fewer"),
+}  # fmt: skip
+
+
+def observe(groups: Sequence[Sequence[Site]], aspects: Collection[str]) -> Observed:
+    """All that these aspects show. Each group has one bit: a site, or the roots of one file."""
+    holders = _holders(groups)
+    families = _Families()
+    observed: Observed = {}
+    for name in aspects:
+        aspect = ASPECTS[name]
+        masks: dict[tuple[str, str | None], int] = defaultdict(int)
+        for holder, mask in holders[aspect.holder].items():
+            for seen in aspect.look(holder, families):
+                masks[seen] |= mask
+        for (path, value), mask in masks.items():
+            known = observed.setdefault(Subject(name, path), {})
+            value = value and value[:_LONGEST_VALUE]  # noqa: PLW2901
+            known[value] = known.get(value, 0) | mask
+    return observed
+
+
+def _holders(groups: Sequence[Sequence[Site]]) -> dict[str, dict[Any, int]]:
+    """For each kind of holder: each one, with the sites that share it."""
+    holders: dict[str, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
+    level: dict[tuple[Element | None, str, str], int] = defaultdict(int)
+    for bit, group in enumerate(groups):
+        for site in group:
+            holders["site"][site] |= 1 << bit
+            level[site.element.getparent(), site.element.tag, site.attribute] |= 1 << bit
+    holders["file"] = holders["site"]
+    for height in range(_ANCESTORS):
+        below, level = level, defaultdict(int)
+        for (ancestor, tag, attribute), mask in below.items():
+            if ancestor is None:
+                continue
+            holders["ancestor"][ancestor] |= mask
+            holders["kin"][ancestor, tag, attribute] |= mask
+            if height == 0:
+                holders["parent"][ancestor, local(tag)] |= mask
+            elif height <= 2:
+                holders["grandparent"][ancestor] |= mask
+            level[ancestor.getparent(), tag, attribute] |= mask
+    return holders
+
+
+def meets(conditions: Iterable[Condition], element: Element, attribute: str = "") -> bool:
+    """Whether a site meets all of a trigger's conditions. That of a whole file is its root."""
+
+    def is_met(condition: Condition) -> bool:
+        observed = observe([[Site(element, local(attribute))]], [condition["aspect"]])
+        seen = observed.get(Subject(condition["aspect"], condition["path"]), {})
+        if not condition["test"]:
+            return (None in seen) != condition["negated"]
+        passes, argument = TESTS[condition["test"]].passes, condition["argument"]
+        results = [passes(value, argument) for value in seen if value is not None]
+        return bool(results) and any(results) != condition["negated"]
+
+    return all(map(is_met, conditions))
+
+
+def worded(condition: Condition, attribute: str) -> str:
+    """A condition in words. `attribute` is the one that all the sites concern, if any."""
+    aspect, words = ASPECTS[condition["aspect"]], condition["path"].split(" ")
+    if not condition["test"]:
+        return (aspect.absent if condition["negated"] else aspect.there).format(*words)
+    test, argument = TESTS[condition["test"]], condition["argument"]
+    if condition["test"] != "holds" or not (shown := _MARKS.get(argument)):
+        shown = _quoted(argument)
+    noun = aspect.noun.format(*words, value=f"@{attribute}" if attribute else "value")
+    return f"{noun} {(test.opposite if condition['negated'] else test.wording).format(shown)}"
+
+
+def _quoted(value: str) -> str:
+    if not value or (is_number(value) and len(value) <= _SHOWN_VALUE):
+        return value or "empty"
+    value = with_entities(value)
+    return f'"{value[:_SHOWN_VALUE]}{"…" * (len(value) > _SHOWN_VALUE)}"'

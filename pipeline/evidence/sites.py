@@ -1,140 +1,322 @@
-"""The sites of a cause: each element at which it could have struck, and whether it did.
+"""The sites of a cause in one file: where it could have struck, and where it did.
 
-An element inside a dropped subtree is no site, since nothing about it could be seen.
+The report's counts often settle that, as when a cause struck no site or every site. The pair is
+aligned only where they do not. What lies inside a dropped element is no site: nothing was seen of it.
 """
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from pipeline.align.alignment import Alignment
-from pipeline.align.difference import NOWHERE, SAME, Difference, Occurrence, own_occurrences
-from pipeline.align.markup import DOCUMENT, Folds, attributes
-from pipeline.align.namespaces import shown
-from pipeline.align.texts import preserves
-from pipeline.align.values import plain
-from pipeline.model.causes import Place
+from lxml import etree
 
-Change = tuple[str | None, str | None]  # a value, from and to
+from pipeline.align import key_of, occurrences
+from pipeline.inputs.archives import ARCHIVE, is_archive, members_of
+from pipeline.inputs.document import Document, Element, UnusableError
+from pipeline.model.causes import Place, place_of, unkeyed
+from pipeline.model.facts import Cause, Keys, Occurrence
+from pipeline.model.kinds import ADD, DROP, MOVE, RENAME, REORDER, SHUFFLE
 
-
-class Family:
-    """An element that has sites below it."""
-
-    def __init__(self, name: str, element: str, folds: Folds, parent: "Family | None") -> None:
-        self.name = name
-        self.element = element
-        self.parent = parent
-        self.start_tag, _, rest = element.partition(">")
-        _, self.children, self.names = folds.content(rest)
-        self.preserve: bool = bool(parent and parent.preserve)
-        if "xml:space" in self.start_tag:
-            self.preserve = preserves(attributes(self.start_tag), self.preserve)
+_XML = "{http://www.w3.org/XML/1998/namespace}"
+_DOCTYPE = "#doctype"
+_TAKE_AN_ATTRIBUTE_AWAY = (DROP, RENAME, MOVE)
 
 
-class Site(NamedTuple):
-    family: Family
-    position: int
-    number: int  # among the siblings of its name, from 1
-    repeat: bool  # it equals one of those before it
-    hit: bool
+class Found(NamedTuple):
+    """The sites of one place in one file, in the order of the document."""
+
+    sites: list[Element]
+    hits: Collection[Element] | None  # None if only an alignment could tell, and none was allowed
+    hit_count: int
+    miss_count: int  # without `hits`, at least so many
 
 
-class SiteFinder:
-    """It aligns no more than it must: an element with no namesake has only one possible partner."""
+@cache
+def local(name: str) -> str:
+    """A name of a tree or of a cause id, without its namespace or prefix. `xml:` is kept."""
+    if name.startswith("{"):
+        return "xml:" * name.startswith(_XML) + name.rpartition("}")[2]
+    name, bracket, key = name.partition("[")
+    return (name if name.startswith("xml:") else name.rpartition(":")[2]) + bracket + key
 
-    def __init__(self, place: Place, alignment: Alignment) -> None:
-        self._place = place
-        self._differ = alignment.differ
-        self._folds = alignment.differ.folds
-        self._opening = f"<{place.site}"
-        self.sites: list[Site] = []
-        self.changes: Counter[Change] = Counter()
-        if place.site:
-            self._search(
-                Family(DOCUMENT, alignment.expected.markup, self._folds, None),
-                alignment.actual.markup,
-            )
 
-    def _search(self, family: Family, other: Difference | str) -> None:
-        """`other` is the family's difference, or else its partner."""
-        place, holds, opening = self._place, self._folds.holds, self._opening
-        positions = [n for n, child in enumerate(family.children) if holds(child, opening)]
-        partners = self._partners(family, positions, other)
-        right_parent = place.adds_subtree or shown(family.name) == place.parent
-        number = 0
-        seen: set[str] = set()
-        for position in positions:
-            name, child = family.names[position], family.children[position]
-            dropped, inner = partners.get(position, (False, SAME))
-            if right_parent and shown(name) == place.site:
-                if isinstance(inner, str):
-                    inner = self._differ.compare(family.name, name, child, inner, family.preserve)
-                number += 1
-                hit = self._hit(child, inner, dropped)
-                if hit is not None:
-                    self.sites.append(Site(family, position, number, child in seen, hit))
-                seen.add(child)
-            if not dropped and holds(child[1:], opening):
-                self._search(Family(name, child, self._folds, family), inner)
+@cache
+def local_place(cause_id: str) -> Place:
+    """A cause's place, as it is whatever prefixes a file uses."""
+    place = place_of(cause_id)
+    if place.parent == ARCHIVE:
+        return place
+    return Place(place.kind, local(place.parent), local(place.tag), local(place.attribute))
 
-    def _partners(
-        self, family: Family, positions: list[int], other: Difference | str
-    ) -> Mapping[int, tuple[bool, Difference | str]]:
-        """For each child that differs: whether it was dropped, and its difference or partner."""
-        if isinstance(other, str):
-            _, children, names = self._folds.content(other.partition(">")[2])
-            counts, own = Counter(names), Counter(family.names)
-            if all(counts[family.names[n]] == own[family.names[n]] == 1 for n in positions):
-                by_name = dict(zip(names, children, strict=True))
-                return {n: (False, by_name[family.names[n]]) for n in positions}
-            above = family.parent
-            context = (above.name, above.preserve) if above else (DOCUMENT, False)
-            other = self._differ.compare(context[0], family.name, family.element, other, context[1])
-        return {i: (j == NOWHERE, inner) for i, j, inner in other.steps}
 
-    def _hit(self, element: str, difference: Difference, dropped: bool) -> bool | None:
-        """None where the cause could not have struck."""
-        place = self._place
-        if dropped:
-            found = tuple(difference.found) if place.drops_subtree else None
-        elif place.adds_subtree:
-            found = tuple(
-                each for i, _, inner in difference.steps if i == NOWHERE for each in inner.found
-            )
-        elif place.attribute:
-            found = own_occurrences(difference)
-            has_it = f' {place.attribute}="' in shown(element.partition(">")[0])
-            lost_it = any(
-                each.kind == "drop" and shown(each.attribute or "") == place.attribute
-                for each in found
-            )
-            if has_it == (place.kind.name == "add") or (place.kind.name == "value" and lost_it):
-                return None
-        elif place.kind.name == "reorder" and len(self._folds.parts(element)[1][1]) < 2:
+def attribute_key(element: Element, attribute: str) -> str | None:
+    """How the tree names the attribute of this local name, if the element has one."""
+    if element.get(attribute) is not None:
+        return attribute
+    return next((key for key in element.keys() if local(key) == attribute), None)  # noqa: SIM118
+
+
+def children_of(element: Element) -> list[Element]:
+    """The children that are elements."""
+    return list(element.iterchildren("*"))
+
+
+def site_name(place: Place) -> str:
+    """The name of the elements at which a cause strikes or not; "" if it strikes whole files."""
+    if place.parent == ARCHIVE:
+        return ""
+    return place.parent if _strikes_the_parent(place) else place.tag
+
+
+def _strikes_the_parent(place: Place) -> bool:
+    is_added = place.kind.is_new and not place.attribute
+    return is_added or place.kind is SHUFFLE or place.tag.startswith(("#", "?"))
+
+
+def hidden_by(place: Place, cause: Cause) -> int:
+    """At most how many of a place's sites another cause of the same file has taken away."""
+    other = local_place(cause["id"])
+    if not site_name(place):
+        return 0
+    if other.attribute:
+        is_taken = other.kind in _TAKE_AN_ATTRIBUTE_AWAY and other[1:] == place[1:]
+        changes_it = place.kind is not ADD and place.kind not in _TAKE_AN_ATTRIBUTE_AWAY
+        return cause["count"] if is_taken and changes_it else 0
+    if not other.drops_subtree:
+        return 0
+    inside = {unkeyed(local(name)): count for name, count in cause["elements"].items()}
+    is_top = other != place and other[1:3] == place[1:3]
+    return inside.get(unkeyed(site_name(place)), 0) * (is_top or unkeyed(place.parent) in inside)
+
+
+class Original:
+    """One file's expected document or archive, with the causes that the report gives it.
+
+    The pair is aligned once at most: for the `wanted` places, and for the causes whose values are
+    to be `listed`. Raises UnusableError.
+    """
+
+    def __init__(
+        self,
+        expected: bytes,
+        read_actual: Callable[[], bytes],
+        causes: Iterable[Cause],
+        keys: Keys,
+        wanted: Collection[Place],
+        listed: Collection[str] = (),
+    ) -> None:
+        self._expected = expected
+        self._read_actual = read_actual
+        self._keys = keys
+        self._wanted = wanted
+        self._listed = listed
+        self._candidates: dict[Place, list[Element]] = {}
+        self._by_name: dict[str, list[Element]] = {}
+        self._children: dict[Element, list[Element]] = {}
+        self.causes: dict[Place, list[Cause]] = {}
+        for cause in causes:
+            self.causes.setdefault(local_place(cause["id"]), []).append(cause)
+        self.documents = _documents(expected)
+        # Nothing was seen of a member that is lost or came back broken.
+        self.compared = self.documents
+        if None not in self.documents and any(map(_loses_a_member, self.causes)):
+            with suppress(UnusableError):
+                kept = _documents(read_actual())
+                self.compared = {name: each for name, each in self.compared.items() if name in kept}
+
+    def find(self, place: Place, may_align: bool) -> Found:
+        """The sites of a place. That of a whole file is the root of its first document."""
+        sites, count = self.candidates(place), self._count(place)
+        if self._is_settled(place) and count:
+            return Found(sites, set(sites), len(sites), 0)
+        hiders = self._hiders(place) if sites else {}
+        struck = {each: self.struck(each, may_align) for each in [place, *hiders]}
+        hidden: set[Element] = set()
+        for hider in hiders:
+            for element in struck[hider] or ():
+                hidden.update([element] if hider.attribute else _within(element, place, hider))
+        sites = [site for site in sites if site not in hidden] if hidden else sites
+        if count and count == len(sites) and not _strikes_the_parent(place):
+            return Found(sites, set(sites), count, 0)
+        if (hits := struck[place]) is None or None in struck.values():
+            doubtful = sum(most for hider, most in hiders.items() if struck[hider] is None)
+            count = min(count, len(sites))
+            return Found(sites, None, count, max(0, len(sites) - count - doubtful))
+        hits = hits.intersection(sites)
+        return Found(sites, hits, len(hits), len(sites) - len(hits))
+
+    def struck(self, place: Place, may_align: bool) -> set[Element] | None:
+        """The elements that the causes at a place struck, or None if that needs an alignment."""
+        if self._is_settled(place):
+            return set(self.candidates(place)) if self._count(place) else set()
+        if not may_align:
             return None
-        else:
-            found = own_occurrences(difference) if difference.found else ()
-        if not found:
-            return None if found is None else False
-        wanted = place.kind.name, place.tag, place.attribute
-        struck = [
-            each
-            for each in found
-            if (each.kind, shown(each.tag), shown(each.attribute or "")) == wanted
-        ]
-        self.changes.update(change for each in struck if any(change := self._change(each)))
-        return bool(struck)
+        return {
+            self._element_at(each.member, each.position)
+            for cause in self.causes[place]
+            for each in self._occurrences[cause["id"]]
+            if each.position is not None
+        }
 
-    def _change(self, found: Occurrence) -> Change:
-        """The values of an occurrence. That of a dropped or added leaf is its text."""
+    def values(self, cause_id: str) -> list[tuple[str | None, str | None]]:
+        """Those of each occurrence of a `listed` cause, from and to."""
+        return [(each.old, each.new) for each in self._occurrences[cause_id]]
 
-        def value(markup: str | None) -> str | None:
-            if markup is None or found.kind == "reorder":
-                return None
-            if found.attribute or found.kind == "value":
-                return plain(markup)
-            texts, children, _ = self._folds.parts(markup)[1]
-            return None if children else plain(texts[0])
+    @cached_property
+    def has_namespaces(self) -> bool:
+        """Whether any name might be in a namespace. UTF-16 and archives hide the word."""
+        return b"xmlns" in self._expected or b"\0" in self._expected
 
-        return value(found.old), value(found.new)
+    def candidates(self, place: Place) -> list[Element]:
+        """The elements at which a place's cause might strike, hidden or not."""
+        if place not in self._candidates:
+            self._candidates[place] = self._look_for(place)
+        return self._candidates[place]
+
+    def position(self, element: Element) -> tuple[str | None, list[int]]:
+        """An element's member and its way down from the root, as an `Occurrence` has them."""
+        way = []
+        while (parent := element.getparent()) is not None:
+            way.append(self._children_of(parent).index(element))
+            element = parent
+        member = next(name for name, each in self.documents.items() if each.root is element)
+        return member, way[::-1]
+
+    def _count(self, place: Place) -> int:
+        return sum(cause["count"] for cause in self.causes.get(place, ()))
+
+    def _is_settled(self, place: Place) -> bool:
+        """Whether the count shows that no candidate was struck, or all of them."""
+        if not (count := self._count(place)):
+            return True
+        candidates = len(self.candidates(place))
+        return candidates <= 1 or (candidates == count and not _strikes_the_parent(place))
+
+    def _hiders(self, place: Place) -> dict[Place, int]:
+        most = {
+            other: sum([hidden_by(place, cause) for cause in causes])
+            for other, causes in self._takers.items()
+        }
+        return {other: count for other, count in most.items() if count}
+
+    @cached_property
+    def _takers(self) -> dict[Place, list[Cause]]:
+        causes = self.causes.items()
+        return {place: each for place, each in causes if place.kind in _TAKE_AN_ATTRIBUTE_AWAY}
+
+    @cached_property
+    def _occurrences(self) -> Mapping[str, list[Occurrence]]:
+        """By cause. One alignment answers for every wanted place, and for all that hide its sites."""
+        places = {each for place in self._wanted for each in [place, *self._hiders(place)]}
+        open_places = [place for place in places if not self._is_settled(place)]
+        wanted = {cause["id"] for place in open_places for cause in self.causes[place]}
+        wanted.update(self._listed)
+        found = defaultdict(list)
+        for each in occurrences(
+            self._expected, self._read_actual(), self._keys, wanted.__contains__
+        ):
+            found[each.cause].append(each)
+        return found
+
+    def _element_at(self, member: str | None, position: tuple[int, ...]) -> Element:
+        element = self.documents[member].root
+        for step in position:
+            element = self._children_of(element)[step]
+        return element
+
+    def _children_of(self, element: Element) -> list[Element]:
+        if element not in self._children:
+            self._children[element] = children_of(element)
+        return self._children[element]
+
+    def _look_for(self, place: Place) -> list[Element]:
+        if not (name := site_name(place)):
+            could = self._count(place) or self._could_strike_the_file(place)
+            return [each.root for each in self.documents.values()][:1] if could else []
+        named = self._named(name)
+        if place.kind is SHUFFLE:
+            return [each for each in named if sum(self._are(each, place.tag)) > 1]
+        if _strikes_the_parent(place):
+            return [each for each in named if place.kind.is_new or _has_node(each, place.tag)]
+        parents = set(self._named(place.parent)) if place.parent and named else {None}
+        named = [each for each in named if each.getparent() in parents]
+        if place.attribute:
+            is_new, attribute = place.kind.is_new, place.attribute
+            return [each for each in named if (attribute_key(each, attribute) is None) == is_new]
+        if place.kind is REORDER:
+            return [each for each in named if len(set(map(self._name, children_of(each)))) > 1]
+        return named
+
+    def _could_strike_the_file(self, place: Place) -> bool:
+        if place.parent == ARCHIVE:
+            if None in self.documents:
+                return False
+            names = {member.id_name for member in members_of(self._expected)}
+            return place.kind.is_new or place.tag in names
+        if place.kind.is_new or not place.compared:
+            return True
+        return any(
+            each.has_doctype if place.tag == _DOCTYPE else _has_node(each.top_level(), place.tag)
+            for each in self.compared.values()
+        )
+
+    def _named(self, name: str) -> list[Element]:
+        if name not in self._by_name:
+            bare = unkeyed(name)
+            spellings = {f"{{*}}{bare}", *self._undeclared.get(bare, ())}
+            found = [each for doc in self.compared.values() for each in doc.root.iter(*spellings)]
+            self._by_name[name] = [
+                each for each in found if not self._keys or self._name(each) == name
+            ]
+        return self._by_name[name]
+
+    @cached_property
+    def _undeclared(self) -> dict[str, set[str]]:
+        """By local name, the prefixed names in this file's ids: an undeclared one is a plain tag."""
+        names = defaultdict(set)
+        for causes in self.causes.values():
+            for place in [place_of(cause["id"]) for cause in causes]:
+                for name in (unkeyed(place.parent), unkeyed(place.tag)):
+                    if ":" in name:
+                        names[local(name)].add(name)
+        return names
+
+    def _name(self, element: Element) -> str:
+        return local(element.tag) + (key_of(element, self._keys) if self._keys else "")
+
+    def _are(self, parent: Element, name: str) -> list[bool]:
+        return [self._name(child) == name for child in parent.iterchildren("*")]
+
+
+def _documents(data: bytes) -> dict[str | None, Document]:
+    """By member. A plain document has none."""
+    if not is_archive(data):
+        return {None: Document(data)}
+    documents: dict[str | None, Document] = {}
+    for member in members_of(data):
+        with suppress(UnusableError):
+            if member.may_be_xml:
+                documents[member.name] = Document(member.data)
+    return documents
+
+
+def _loses_a_member(place: Place) -> bool:
+    return (place.parent == ARCHIVE and place.kind is DROP) or not place.compared
+
+
+def _within(dropped: Element, place: Place, hider: Place) -> Iterable[Element]:
+    """The sites that a dropped element hides. It does not hide itself from its own cause."""
+    name = f"{{*}}{unkeyed(site_name(place))}"
+    return dropped.iterdescendants(name) if hider == place else dropped.iter(name)
+
+
+def _has_node(nodes: Iterable[Element], tag: str) -> bool:
+    """Whether there is a `#comment`, or an instruction `?target`."""
+    if tag.startswith("?"):
+        return any(
+            isinstance(node, etree._ProcessingInstruction) and local(f"?{node.target}") == tag
+            for node in nodes
+        )
+    return any(isinstance(node, etree._Comment) for node in nodes)

@@ -1,154 +1,199 @@
-"""What is true of each site: its own value, attributes and children, its siblings and ancestors.
+"""One file's answer to a question about a bug: its sites, which were struck, and what they are like.
 
-Sites come in blocks, and a set of a block's sites is a bit mask. Equal markup is looked at once,
-with the mask of all the sites that share it.
+Describing a site is slow, so of many only a sample is described, of those struck and those spared
+apart. How many there are of each is still known.
 """
 
-import re
-from collections import Counter, defaultdict
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from pipeline.align.alignment import Alignment, SideError
-from pipeline.align.markup import Folds, attributes
-from pipeline.align.namespaces import shown
-from pipeline.align.values import is_blank, plain
-from pipeline.evidence.sites import Family, Site, SiteFinder
-from pipeline.evidence.values import Block, Subject, Surveyed
-from pipeline.model.causes import Place
-from pipeline.model.facts import Sameness
+from pipeline.evidence.conditions import ASPECTS, Observed, Site, observe
+from pipeline.evidence.sites import (
+    Original,
+    attribute_key,
+    children_of,
+    local,
+    local_place,
+    site_name,
+)
+from pipeline.inputs.document import Element
+from pipeline.model.causes import Place, place_of, unkeyed
 
-_BLOCK = 2048
-_DEPTH = 3  # of the descendants that are looked at
-_VALUE_DEPTH = 2  # of those whose attributes' values are
-_ANCESTORS = 12
-_NAMES = re.compile("<([^/ >]+)")
+_FEW_SITES = 48  # are never sampled
+_OF_FILES = [name for name, aspect in ASPECTS.items() if aspect.holder == "file"]
+_OF_ELEMENTS = [name for name in ASPECTS if name not in _OF_FILES]
 
 
-def survey(place: Place, sameness: Sameness, expected: bytes, actual: bytes | None) -> Surveyed:
-    """`actual` is None where the report shows that every site survived."""
-    try:
-        alignment = Alignment(expected, actual, sameness)
-    except SideError:
-        return Surveyed([], Counter())
-    folds = alignment.differ.folds
-    finder = SiteFinder(place, alignment)
-    starts = range(0, len(finder.sites), _BLOCK)
-    return Surveyed(
-        [_Describer(folds).block(finder.sites[n : n + _BLOCK]) for n in starts], finder.changes
+class Question(NamedTuple):
+    """A bug or a cause to be explained."""
+
+    name: str
+    causes: list[str]
+    holding: str | None = None  # as in Bug
+    other_parts: Sequence[str] = ()  # what the other bugs of a split cause hold
+
+
+class Allowance(NamedTuple):
+    """How much work one question may have done on one file."""
+
+    may_align: bool
+    hits: int  # to describe, at most
+    misses: int
+
+
+class Struck(NamedTuple):
+    """A described site that was struck."""
+
+    bit: int
+    cause: str
+    member: str | None
+    position: list[int] | None
+    shape: str  # equal for elements with the same attributes and children
+
+
+class Block(NamedTuple):
+    """One file's sites whose names are in the same namespaces. The described ones have a bit each."""
+
+    namespaces: tuple[str, ...]
+    is_named: bool  # a cause of the question struck here under its own spelling
+    hit_count: int
+    miss_count: int
+    size: int
+    hits: int
+    observed: Observed
+    struck: list[Struck]
+    is_aligned: bool = True  # if not, none is described, and `miss_count` may be too low
+
+
+class _Tally:
+    """A block that is being filled."""
+
+    def __init__(self) -> None:
+        self.is_named = False
+        # By element, so that the sites of one element are neighbours: the cause that struck, or "".
+        self.sites: dict[Element, dict[str, str]] = defaultdict(dict)
+        self.unaligned_hits = self.unaligned_misses = 0
+
+
+def survey(original: Original, question: Question, allowance: Allowance) -> list[Block]:
+    """A file's sites for all the places of a question."""
+    tallies: dict[tuple[str, ...], _Tally] = defaultdict(_Tally)
+    for place in dict.fromkeys(map(local_place, question.causes)):
+        found = original.find(place, allowance.may_align)
+        ids = list({cause["id"]: None for cause in original.causes.get(place, ())})
+        own = [each for each in ids if each in question.causes]
+        if found.hits is None:
+            tally = tallies[_namespaces(found.sites[0], place)] if found.sites else _Tally()
+            tally.is_named |= bool(own)
+            tally.unaligned_hits += found.hit_count
+            tally.unaligned_misses += found.miss_count
+            continue
+        is_plain = not original.has_namespaces
+        for site in found.sites:
+            cause = ""
+            if site in found.hits:
+                if not _is_of_this_part(site, question, place):
+                    continue
+                cause = ids[0] if len(ids) == 1 else _spelled_as(site, ids)
+            tally = tallies[() if is_plain else _namespaces(site, place)]
+            tally.is_named |= cause in own
+            causes = tally.sites[site]
+            causes[place.attribute] = cause or causes.get(place.attribute, "")
+    is_of_files = not any(site_name(local_place(each)) for each in question.causes)
+    return [
+        block
+        for namespaces, tally in tallies.items()
+        for block in _blocks(original, namespaces, tally, allowance, is_of_files)
+    ]
+
+
+def _blocks(
+    original: Original,
+    namespaces: tuple[str, ...],
+    tally: _Tally,
+    allowance: Allowance,
+    is_of_files: bool,
+) -> Iterator[Block]:
+    if tally.unaligned_hits or tally.unaligned_misses:
+        counts = tally.unaligned_hits, tally.unaligned_misses
+        yield Block(namespaces, tally.is_named, *counts, 0, 0, {}, [], is_aligned=False)
+    sites = [
+        (element, attribute, cause)
+        for element, causes in tally.sites.items()
+        for attribute, cause in causes.items()
+    ]
+    hits = [number for number, (_, _, cause) in enumerate(sites) if cause]
+    misses = [number for number, (_, _, cause) in enumerate(sites) if not cause]
+    numbers = sorted(_some(hits, allowance.hits) + _some(misses, allowance.misses))
+    if not (chosen := [sites[number] for number in numbers]):
+        return
+    if is_of_files:
+        observed = observe(
+            [[Site(each.root, "") for each in original.documents.values()]], _OF_FILES
+        )
+    else:
+        observed = observe([[Site(element, name)] for element, name, _ in chosen], _OF_ELEMENTS)
+    struck = [
+        Struck(bit, cause, None, None, "")
+        if not site_name(local_place(cause))
+        else Struck(bit, cause, *original.position(element), _shape(element))
+        for bit, (element, _, cause) in enumerate(chosen)
+        if cause
+    ]
+    mask = sum([1 << each.bit for each in struck])
+    yield Block(
+        namespaces, tally.is_named, len(hits), len(misses), len(chosen), mask, observed, struck
     )
 
 
-def survey_whole(hit: bool, sameness: Sameness, expected: bytes) -> Surveyed:
-    """For a cause that strikes a whole document, that is the one site."""
-    try:
-        alignment = Alignment(expected, None, sameness)
-    except SideError:
-        return Surveyed([], Counter())
-    names = set(
-        _NAMES.findall(
-            alignment.differ.folds.opening(alignment.expected.markup, 10 * len(expected))
-        )
-    )
-    return Surveyed(
-        [Block(1, int(hit), {Subject("anywhere", shown(name)): {None: 1} for name in names})],
-        Counter(),
-    )
+def _some(numbers: list[int], most: int) -> list[int]:
+    if len(numbers) <= max(most, _FEW_SITES):
+        return numbers
+    return random.Random(len(numbers)).sample(numbers, most)
 
 
-class _Describer:
-    def __init__(self, folds: Folds) -> None:
-        self._folds = folds
-        self._facts: dict[tuple[str, str], dict[str | None, int]] = defaultdict(
-            lambda: defaultdict(int)
-        )
+def _shape(element: Element) -> str:
+    names = {local(child.tag) for child in children_of(element)}
+    names.update([f"@{local(key)}" for key in element.attrib])
+    return " ".join(sorted(names)) + "." * bool((element.text or "").strip())
 
-    def block(self, sites: list[Site]) -> Block:
-        facts = self._facts
-        own: dict[tuple[str, str], int] = defaultdict(int)
-        families: dict[Family, int] = defaultdict(int)
-        places: dict[tuple[int, bool, str, str], int] = defaultdict(int)
-        hits = 0
-        for index, (family, position, number, repeat, hit) in enumerate(sites):
-            bit = 1 << index
-            names = family.names
-            own["", family.children[position]] |= bit
-            families[family] |= bit
-            following = names[position + 1] if position + 1 < len(names) else ""
-            places[number, repeat, names[position - 1] if position else "", following] |= bit
-            if hit:
-                hits |= bit
-        for (number, repeat, previous, following), mask in places.items():
-            facts["number", ""][str(number)] |= mask
-            facts["previous", previous][None] |= mask
-            facts["next", following][None] |= mask
-            if repeat:
-                facts["repeat", ""][None] |= mask
-        self._describe("own", own, _DEPTH)
-        self._surroundings(families, sites[0].family.names[sites[0].position])
-        return Block(
-            len(sites),
-            hits,
-            {Subject(kind, shown(path)): dict(values) for (kind, path), values in facts.items()},
-        )
 
-    def _describe(self, kind: str, level: dict[tuple[str, str], int], deepest: int) -> None:
-        """Elements by (path, markup), and all that they hold."""
-        facts, content = self._facts, self._folds.content
-        for depth in range(deepest + 1):
-            start_tags: dict[tuple[str, str], int] = defaultdict(int)
-            rests: dict[tuple[str, str], int] = defaultdict(int)
-            for (path, element), mask in level.items():
-                start_tag, _, rest = element.partition(">")
-                start_tags[path, start_tag] |= mask
-                rests[path, rest] |= mask
-            self._attributes(kind, start_tags, depth <= _VALUE_DEPTH)
-            level = defaultdict(int)
-            shapes: dict[tuple[str, tuple[str, ...]], int] = defaultdict(int)
-            for (path, rest), mask in rests.items():
-                texts, children, names = content(rest)
-                text = "".join(texts)
-                if not (children and is_blank(text)):
-                    facts[kind, path][plain(text)] |= mask
-                if depth < deepest:
-                    shapes[path, names] |= mask
-                    prefix = path and f"{path}/"
-                    for name, child in zip(names, children, strict=True):
-                        level[prefix + name, child] |= mask
-            for (path, names), mask in shapes.items():
-                for name, count in Counter(names).items():
-                    below = f"{path}/{name}" if path else name
-                    facts[kind, below][None] |= mask
-                    if kind == "own" and depth < 2:
-                        facts["count", below][str(count)] |= mask
+def _namespaces(site: Element, place: Place) -> tuple[str, ...]:
+    """Those of the names that a place has in the expected document; () if there are none."""
+    if not site_name(place):
+        return ()
+    parent = site.getparent() if site_name(place) == place.tag else None
+    # No other namespace can have the prefix `xml`, which needs no declaration.
+    is_open = place.attribute and not place.attribute.startswith("xml:")
+    key = attribute_key(site, place.attribute) if is_open else None
+    names = (site.tag, "" if parent is None else parent.tag, key or "")
+    found = tuple([name[: name.rfind("}") + 1] for name in names])
+    return found if any(found) else ()
 
-    def _attributes(self, kind: str, start_tags: dict[tuple[str, str], int], values: bool) -> None:
-        for (path, start_tag), mask in start_tags.items():
-            for name, value in attributes(start_tag).items() if " " in start_tag else ():
-                known = self._facts[kind, f"{path}@{name}"]
-                known[None] |= mask
-                if values:
-                    known[plain(value)] |= mask
 
-    def _surroundings(self, families: dict[Family, int], own_name: str) -> None:
-        facts = self._facts
-        siblings: dict[tuple[str, str], int] = defaultdict(int)
-        for family, mask in families.items():
-            counts = Counter(family.names)
-            facts["namesakes", ""][str(counts.pop(own_name, 1) - 1)] |= mask
-            for name, child in zip(family.names, family.children, strict=True):
-                if name != own_name:
-                    siblings[name, child] |= mask
-            for name in counts:
-                facts["sibling", name][None] |= mask
-        self._describe("sibling", siblings, 1)
-        start_tags: dict[tuple[str, str], int] = defaultdict(int)
-        for height in range(_ANCESTORS):
-            above: dict[Family, int] = defaultdict(int)
-            for family, mask in families.items():
-                if family.parent:
-                    facts["ancestor", family.name][None] |= mask
-                    start_tags[family.name, family.start_tag] |= mask
-                    above[family.parent] |= mask
-                    for name in set(family.names) if height in (1, 2) else ():
-                        facts["ancestor", f"{family.name}/{name}"][None] |= mask
-            families = above
-        self._attributes("ancestor", start_tags, True)
+def _spelled_as(site: Element, ids: list[str]) -> str:
+    """Of causes that differ in their prefixes alone, the one that has this site's."""
+
+    def prefix(cause_id: str) -> str:
+        return unkeyed(site_name(place_of(cause_id))).rpartition(":")[0]
+
+    return next((each for each in ids if prefix(each) == (site.prefix or "")), ids[0])
+
+
+def _is_of_this_part(dropped: Element, question: Question, place: Place) -> bool:
+    if question.holding is None or not place.drops_subtree:
+        return True
+    holds = set()
+    for child in children_of(dropped):
+        holds.add(name := local(child.tag))
+        holds.update([f"{name}/{local(each.tag)}" for each in children_of(child)])
+    if question.holding:
+        return local_path(question.holding) in holds
+    return holds.isdisjoint(map(local_path, question.other_parts))
+
+
+def local_path(path: str) -> str:
+    """What a split bug holds, as conditions name it."""
+    return "/".join([unkeyed(local(name)) for name in path.split("/")])

@@ -1,170 +1,218 @@
-"""A cause's triggers: the conditions under which it strikes, found by contrast."""
+"""A bug's triggers: the conditions that tell the sites that it struck from those that it spared.
+
+A library's bug is a rule, so a trigger must strike nearly all that meets it. A wrong one costs the
+reader more than none, so the further it is from the site, the more it must explain.
+"""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from heapq import nlargest
-from typing import Literal, TypedDict
+from itertools import accumulate
+from typing import NamedTuple
 
-from pipeline.evidence.conditions import Condition, Sites, purity
-from pipeline.evidence.values import Block
-from pipeline.model.report import folder_of
+from pipeline.evidence.candidates import Candidate, Pool
+from pipeline.evidence.conditions import Condition
+from pipeline.evidence.luck import Masks, Table, log_chance
+from pipeline.evidence.survey import Block
 
-_MOST = 10
+_MOST = 16
 _SEEDS = 4  # broad conditions that are tried with a second one
-_ODDNESS = 0.96  # what a condition's score keeps for each step of oddness
-_SECOND_CONDITION = 8  # its oddness
-_FOLDER = 12  # its oddness
-_STRIKES = 0.7  # of the sites that meet a trigger, at least
-_SHARE, _ODD_SHARE = 0.01, 0.2  # of all hits, that a trigger must account for
-_FEW = 3
-_ALIKE = 2
-_CHANCE = 0.05  # that luck alone would give so sharp a contrast, among all that were tried
-_CHANCE_IF_PERFECT = 0.2
+_SECOND_CONDITION = 4  # its remoteness
+_DISCOUNT = 0.97  # what a candidate's worth keeps for each step of remoteness
+_NEAR = 2  # the remoteness up to which a trigger may explain only a few of the hits
+_STRIKES = 0.9  # of the sites that meet a trigger, at least
+_INCIDENTAL_STRIKES = 0.99
+_REMOTE_SHARE = 0.5  # of the hits that are left, for a trigger that is not near
+_LEAST_SHARE = 0.1  # of all the hits, for the same
+_TOGETHER = 1 / 3  # of the hits, that all the triggers must explain
+_LOG_CHANCE = math.log(0.02)  # that luck would give so sharp a contrast, among all that was tried
+_LOG_DOUBT = 0.25  # more is asked for each step of remoteness
+_LOG_INCIDENTAL = 5.0  # and of an incidental condition
 
 
-class Trigger(TypedDict):
-    text: str
-    affected: int
-    of: int
-    others_affected: int
-    others: int
-    alike: list[str]  # other conditions that the dump cannot tell from this one
+class Fit(NamedTuple):
+    """A candidate, with its counts over all sites, described or not."""
+
+    candidate: Candidate
+    counts: Table
+    alike: list[Condition]  # others that just the same sites meet
 
 
-class Contrast(TypedDict):
-    finding: Literal["always", "conditional", "inseparable", "thin"]
-    triggers: list[Trigger]
-    guess: Trigger | None  # where the evidence is thin
-    sites: int
-    sites_hit: int
-    unexplained: int  # hit sites that meet no trigger
+class Search:
+    """The triggers among some blocks, of which some sites were struck and some spared."""
 
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.pool = pool = Pool(blocks)
+        self._hit_weights = _weights(blocks, hits=True)
+        self._miss_weights = _weights(blocks, hits=False)
+        self._alike: dict[int, list[Candidate]] = {}
+        tried: Counter[int] = Counter()
+        for each in sorted(
+            pool.candidates(), key=lambda each: (each.is_incidental, each.remoteness)
+        ):
+            if each.sites not in (0, pool.all):
+                alike = self._alike.setdefault(each.sites, [])
+                tried[each.remoteness] += 0 if alike else math.ceil(each.choices)
+                alike.append(each)
+        self._candidates = [each[0] for sites, each in self._alike.items() if sites & pool.hits]
+        # For each remoteness, how many conditions are as near: each was a chance to be lucky.
+        self._tried = list(accumulate(tried[step] for step in range(max(tried, default=0) + 1)))
 
-def contrast(blocks: list[tuple[str, Block]]) -> Contrast:
-    """`blocks` are the sites of one cause, by file."""
-    sites = Sites(blocks)
-    total, hit = sites.all.bit_count(), sites.hits.bit_count()
-    result = Contrast(
-        finding="thin", triggers=[], guess=None, sites=total, sites_hit=hit, unexplained=hit
-    )
-    if hit == total:
-        always = _trigger(Condition("always", sites.all, 0), sites)
-        if hit >= _FEW:
-            result.update({"finding": "always", "triggers": [always], "unexplained": 0})
-        elif hit:
-            result["guess"] = always
-        return result
+    def triggers(self, given: Condition | None = None) -> list[Fit]:
+        """The largest first. `given` is known to matter, and needs only to fit."""
+        pool, found = self.pool, []
+        left = pool.all
+        for alike in self._alike.values():
+            for each in alike:
+                if each.conditions == (given,) and self._strikes(each, left):
+                    found.append(self._fit(each))
+                    left &= ~each.sites
+        while len(found) < _MOST and (best := self._best(left)) and self._is_no_luck(best, left):
+            found.append(self._fit(best))
+            left &= ~best.sites
+        explained = self.counts(pool.all & ~left)
+        if explained.met_hit < _TOGETHER * (explained.met_hit + explained.other_hit):
+            return []
+        return sorted(found, key=lambda each: -each.counts.met_hit)
 
-    conditions = _distinct(sites)
-    left = sites.all
-    while len(result["triggers"]) < _MOST and (best := _best(conditions, left, sites.hits & left)):
-        perfect = best.sites == sites.hits
-        chance = _chance(best, left, sites) * len(conditions)
-        if chance > (_CHANCE_IF_PERFECT if perfect else _CHANCE) or not _matters(best, left, sites):
-            if perfect:
-                result["guess"] = _trigger(best, sites)
-            break
-        result["triggers"].append(_trigger(best, sites))
-        left &= ~best.sites
-    result["unexplained"] = (sites.hits & left).bit_count()
-    if result["triggers"]:
-        result["finding"] = "conditional"
-    elif not result["guess"] and min(hit, total - hit) > _FEW:
-        result["finding"] = "inseparable"
-    return result
+    def guess(self) -> Fit | None:
+        """A near condition that fits perfectly, though it may be by luck."""
+        alike = self._alike.get(self.pool.hits)
+        return self._fit(alike[0]) if alike and _is_near(alike[0]) else None
 
-
-def _distinct(sites: Sites) -> list[Condition]:
-    """Of the conditions that the same sites meet, the least odd."""
-    conditions = [*sites.conditions(), *_folders(sites)]
-    by_sites: dict[int, Condition] = {}
-    for condition in sorted(conditions, key=lambda each: each.oddness):
-        if condition.sites & sites.hits and condition.sites != sites.all:
-            first = by_sites.setdefault(condition.sites, condition)
-            if first is not condition and len(first.alike) < _ALIKE:
-                by_sites[condition.sites] = first._replace(alike=(*first.alike, condition.text))
-    return list(by_sites.values())
-
-
-def _folders(sites: Sites) -> Iterator[Condition]:
-    hit_folders = {folder_of(file) for file in sites.files_in(sites.hits)}
-    if len(hit_folders) == 1 and (folder := hit_folders.pop()):
-        yield Condition(
-            f"its file is in {folder}/",
-            sites.of_files(lambda file: folder_of(file) == folder),
-            _FOLDER,
+    def counts(self, sites: int) -> Table:
+        """How many sites these stand for."""
+        pool = self.pool
+        cells = (
+            sites & pool.hits,
+            sites & ~pool.hits,
+            pool.hits & ~sites,
+            pool.all & ~sites & ~pool.hits,
+        )
+        weights = (self._hit_weights, self._miss_weights) * 2
+        return Table(
+            *[
+                round(
+                    sum(
+                        [
+                            mask.bit_count() * weight
+                            for mask, weight in zip(pool.by_block(cell), each, strict=True)
+                        ]
+                    )
+                )
+                for cell, each in zip(cells, weights, strict=True)
+            ]
         )
 
+    def _fit(self, candidate: Candidate) -> Fit:
+        alike = [
+            each.conditions[0]
+            for each in self._alike.get(candidate.sites, ())
+            if each is not candidate and not each.is_incidental
+        ]
+        return Fit(candidate, self.counts(candidate.sites), alike)
 
-def _best(conditions: list[Condition], among: int, hits: int) -> Condition | None:
-    def counts(condition: Condition) -> tuple[int, int]:
-        hit = (condition.sites & hits).bit_count()
-        return hit, hit and (condition.sites & among).bit_count()
+    def _best(self, among: int) -> Candidate | None:
+        """What best explains the hits that are left, if it is fit to be a trigger."""
+        hits = self.pool.hits & among
+        total, hit = among.bit_count(), hits.bit_count()
+        if not 0 < hit < total:
+            return None
+        least_rate = 1 - 0.03 * (1 - hit / total)
+        as_they_are = _likelihood(hit, total - hit)
 
-    def score(condition: Condition) -> float:
-        return purity(*counts(condition)) * _ODDNESS**condition.oddness
+        def worth(sites: int, remoteness: int, least_rate: float = least_rate) -> float:
+            """How much likelier the hits are, if these sites are struck at least at that rate."""
+            met_hit = (sites & hits).bit_count()
+            met_spared = met_hit and (sites & among).bit_count() - met_hit
+            if met_hit * total <= hit * (met_hit + met_spared):
+                return 0
+            gain = (
+                _likelihood(met_hit, met_spared, least_rate)
+                + _likelihood(hit - met_hit, total - hit - met_spared)
+                - as_they_are
+            )
+            return gain * _DISCOUNT**remoteness
 
-    def breadth(condition: Condition) -> float:
-        hit, total = counts(condition)
-        return hit * (hit / total - rate) * _ODDNESS**condition.oddness
+        def score(each: Candidate) -> float:
+            return worth(each.sites, each.remoteness) - self._log_choices(each)
 
-    if not hits:
-        return None
-    rate = hits.bit_count() / among.bit_count()
-    useful = [each for each in conditions if each.sites & hits]
-    best = max(useful, key=score, default=None)
-    for seed in nlargest(_SEEDS, useful, key=breadth):
-        assert best
-        if counts(seed)[0] * _ODDNESS ** (seed.oddness + _SECOND_CONDITION) > score(best):
-            best = max([best, max((_both(seed, other) for other in useful), key=score)], key=score)
-    return best if best and breadth(best) > 0 else None
+        useful = [each for each in self._candidates if each.sites & hits]
+        ranked = nlargest(_SEEDS, useful, score)
+        if ranked and ranked[0].sites & among != hits:
+            plain = [each for each in useful if not each.is_incidental]
+            for seed in nlargest(_SEEDS, plain, lambda each: worth(each.sites, each.remoteness, 0)):
+                second = max(
+                    useful, key=lambda each: worth(seed.sites & each.sites, each.remoteness)
+                )  # noqa: B023
+                ranked.append(_both(seed, second))
+        ranked.sort(key=score, reverse=True)
+        return next((each for each in ranked if self._matters(each, among)), None)
 
+    def _strikes(self, candidate: Candidate, among: int) -> bool:
+        """Whether it spares few of its sites, and far fewer than are spared without it."""
+        met, rest = self.counts(candidate.sites & among), self.counts(among & ~candidate.sites)
+        if not met.met_hit:
+            return False
+        spared = met.met_spared / (met.met_hit + met.met_spared)
+        least = _INCIDENTAL_STRIKES if candidate.is_incidental else _STRIKES
+        return (
+            spared <= 1 - least and 5 * spared * (rest.met_hit + rest.met_spared) <= rest.met_spared
+        )
 
-def _both(one: Condition, other: Condition) -> Condition:
-    oddness = one.oddness + other.oddness + _SECOND_CONDITION
-    return Condition(f"{one.text}, and {other.text}", one.sites & other.sites, oddness)
+    def _matters(self, candidate: Candidate, among: int) -> bool:
+        if not self._strikes(candidate, among):
+            return False
+        new, left = self.counts(candidate.sites & among), self.counts(among)
+        is_large = new.met_hit >= _LEAST_SHARE * (new.met_hit + new.other_hit)
+        if _is_near(candidate._replace(is_incidental=False)):
+            return is_large or not candidate.is_incidental
+        return is_large and new.met_hit >= _REMOTE_SHARE * left.met_hit
 
+    def _is_no_luck(self, candidate: Candidate, among: int) -> bool:
+        masks = (among, candidate.sites & among, self.pool.hits & among)
+        files = map(Masks, *map(self.pool.by_block, masks))
+        return log_chance(files) + self._log_choices(candidate) <= _LOG_CHANCE
 
-def _matters(condition: Condition, among: int, sites: Sites) -> bool:
-    """Whether it mostly strikes, and accounts for enough hits for how odd it is."""
-    met = condition.sites & among
-    hit = (met & sites.hits).bit_count()
-    share = _ODD_SHARE if condition.oddness >= _SECOND_CONDITION else _SHARE
-    return hit >= _STRIKES * met.bit_count() and hit >= share * sites.hits.bit_count()
-
-
-def _chance(condition: Condition, among: int, sites: Sites) -> float:
-    """That so many hits would meet the condition by luck: the hypergeometric probability.
-
-    Sites of one file are not independent. Unless the contrast shows within a file, files count.
-    """
-    inside, outside = condition.sites & among, ~condition.sites & among
-    cells = [inside & sites.hits, inside & ~sites.hits, outside & sites.hits, outside & ~sites.hits]
-    files = [sites.files_in(cell) for cell in cells]
-    struck = sites.of_files(files[0].__contains__)
-    a, b, c, d = [(cell & struck).bit_count() for cell in cells]
-    shows_within = d and a / (a + b) > 2 * c / (c + d)
-    a, b, c, d = [cell.bit_count() for cell in cells] if shows_within else map(len, files)
-    if a * d <= b * c:
-        return 1
-    chance = math.exp(_log_ways(a + b, a) + _log_ways(c + d, c) - _log_ways(a + b + c + d, a + c))
-    # The tail falls at least as fast as a geometric series.
-    chance /= 1 - b * c / ((a + 1) * (d + 1))
-    # An odd condition was picked from many more, such as all thresholds or all pairs.
-    return chance * 1.5**condition.oddness
+    def _log_choices(self, candidate: Candidate) -> float:
+        """The evidence that is spent on having picked this one."""
+        remoteness, parts = candidate.remoteness, len(candidate.conditions)
+        tried = self._tried[min(remoteness, len(self._tried) - 1)]
+        doubt = _LOG_DOUBT * remoteness + _LOG_INCIDENTAL * candidate.is_incidental
+        return parts * math.log(max(1, tried)) + doubt
 
 
-def _log_ways(total: int, chosen: int) -> float:
-    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+def _is_near(candidate: Candidate) -> bool:
+    return candidate.remoteness <= _NEAR and not candidate.is_incidental
 
 
-def _trigger(condition: Condition, sites: Sites) -> Trigger:
-    others = sites.all & ~condition.sites
-    return Trigger(
-        text=condition.text,
-        affected=(condition.sites & sites.hits).bit_count(),
-        of=condition.sites.bit_count(),
-        others_affected=(others & sites.hits).bit_count(),
-        others=others.bit_count(),
-        alike=list(condition.alike),
+def _both(one: Candidate, other: Candidate) -> Candidate:
+    return Candidate(
+        one.conditions + other.conditions,
+        one.sites & other.sites,
+        one.remoteness + other.remoteness + _SECOND_CONDITION,
+        is_incidental=one.is_incidental or other.is_incidental,
     )
+
+
+def _likelihood(hit: int, spared: int, least_rate: float = 0) -> float:
+    """The log-likelihood of these counts at their own rate, or at the least that is allowed."""
+    rate = max(hit / (hit + spared), least_rate) if hit else 0
+    return (hit and hit * math.log(rate)) + (spared and spared * math.log(1 - rate))
+
+
+def _weights(blocks: Sequence[Block], hits: bool) -> list[float]:
+    """For each block with described sites: how many sites each of its hits, or misses, stands for."""
+    counts = [block.hit_count if hits else block.miss_count for block in blocks]
+    described = [
+        block.hits.bit_count() if hits else block.size - block.hits.bit_count() for block in blocks
+    ]
+    scale = sum(counts) / (
+        sum([count for count, some in zip(counts, described, strict=True) if some]) or 1
+    )
+    return [
+        some and scale * count / some
+        for block, count, some in zip(blocks, counts, described, strict=True)
+        if block.size
+    ]

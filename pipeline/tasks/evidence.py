@@ -1,118 +1,346 @@
-"""What `explain` and `audit` measure by reading the dump again, cached by the question."""
+"""What `explain`, `audit`, the page and fixtures measure by reading the documents again.
+
+Each call is one pass over the dump and the passing files' originals, cached by the question. Only
+a share of a large dump is aligned for one question, so that an answer costs less than a run.
+"""
 
 import os
+import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 
-from pipeline.advice.hiding import hides_everything, sites_within
-from pipeline.errors import TriageError
-from pipeline.evidence.explain import Explanation, explanation
-from pipeline.evidence.values import Census, Surveyed
+from pipeline.advice.hiding import hides_everything
+from pipeline.advice.selecting import find
+from pipeline.errors import TriageError, counted
+from pipeline.evidence.audit import Audit, audit
+from pipeline.evidence.census import Census, census, places_to_align
+from pipeline.evidence.explain import (
+    Changes,
+    Explanation,
+    FileBlock,
+    contrast,
+    explanation,
+    unmeasured,
+)
+from pipeline.evidence.sites import Original, hidden_by, local_place, site_name
+from pipeline.evidence.survey import Allowance, Block, Question, survey
+from pipeline.inputs.corpus import read_document
+from pipeline.inputs.document import UnusableError
 from pipeline.inputs.dump import expected_sizes
-from pipeline.inputs.pairs import read_pair, read_side
-from pipeline.model.causes import place_of
-from pipeline.model.facts import Sameness
-from pipeline.model.report import Row, measured_causes
-from pipeline.tasks.cache import Cache, code_digest, digest
+from pipeline.inputs.manifest import find_originals
+from pipeline.inputs.pairs import read_side
+from pipeline.inputs.reports import rules_of
+from pipeline.model.causes import Place
+from pipeline.model.report import LabelledCause, Report, measured_causes
+from pipeline.tasks.cache import Cache, code_digest, digest, stamp_of
 from pipeline.tasks.reading import Reading
 from pipeline.tasks.workers import spread
 
 Result = TypeVar("Result")
 
-_KEPT_RESULTS = 64
+_KEPT_RESULTS = 256
+_ALIGNED_BYTES, _ALIGNED_SHARE = 5_000_000, 0.1  # of the expected documents: whichever is more
+_ALIGNED_FILES = 2  # at least
+_DESCRIBED, _DESCRIBED_IN_A_FILE = 2000, 12  # about so many hits in all, and as many misses
+_SEARCH_BYTES = 100  # of XML, that take as long to read as one described site takes to search
+_NOTHING_JUDGED = "This run judged no file, so there is nothing to measure."
 
 
-def explained(reading: Reading, cause_id: str, cache_root: Path) -> Explanation:
-    """All that is known of one cause."""
+class _Answer(NamedTuple):
+    """One file's, to one question."""
 
-    def measure() -> Explanation:
-        from pipeline.evidence.survey import survey, survey_whole
+    blocks: list[Block]
+    values: Changes | None  # if they were listed in full
 
-        place = place_of(cause_id)
-        rows = {row["file"]: row for row in reading.report["files"] if row["file"] in reading.pairs}
 
-        def work(file: str) -> Surveyed:
-            pair, hit = reading.pairs[file], cause_id in _ids(rows[file])
-            aligned = place.compared and (hit or _has_hidden_sites(cause_id, rows[file]))
-            expected = read_side(pair.expected, is_expected=True)
-            actual = read_side(pair.actual, is_expected=False) if aligned else None
-            if not (isinstance(expected, bytes) and isinstance(actual, bytes | None)):
-                return Surveyed([], Counter())
-            if not place.compared:
-                return survey_whole(hit, Sameness(), expected)
-            return survey(place, Sameness(), expected, actual)
+def explained(reading: Reading, names: Sequence[str], cache_root: Path) -> dict[str, Explanation]:
+    """All that is known of some bugs or causes, by name."""
+    rows = reading.report["files"]
+    questions = [_question(reading.report, name) for name in dict.fromkeys(names)]
+    if reading.stale:
+        stale = unmeasured(f"{reading.stale}. Classify that dump again, or make a new one")
+        return {each.name: explanation(each, rows, {}, stale, {}) for each in questions}
+    corpus = _Corpus(reading, cache_root)
+    results = {each.name: corpus.cached(each) for each in questions}
+    if fresh := [each for each in questions if results[each.name] is None]:
+        for question, result in _explanations(corpus, fresh):
+            results[question.name] = result
+            corpus.store(question, result)
+    return results
 
-        files = [
-            file
-            for file, row in rows.items()
-            if all(each == cause_id or not hides_everything(each) for each in _ids(row))
+
+def audited(reading: Reading, cache_root: Path) -> Audit:
+    """Where the feature index disagrees with what the library kept and lost."""
+    if reading.stale:
+        raise TriageError(f"this report cannot be audited: {reading.stale}. Classify a new dump.")
+    corpus, index = _Corpus(reading, cache_root), reading.sources.index
+    members = {name: sorted(each.missing) for name, each in index.items() if each.missing}
+    if (result := corpus.cached(members)) is None:
+        corpus.store(members, result := _census(corpus, members))
+    kept, lost, notes = result
+    return audit(index, Census(Counter(kept), Counter(lost)), notes)
+
+
+def _question(report: Report, name: str) -> Question:
+    bug = next((bug for bug in report["bugs"] if bug["name"] == name), None)
+    if not bug:
+        selection = find(report, name)
+        return Question(name, selection.causes if selection else [name])
+    if "holding" not in bug:
+        return Question(name, bug["causes"])
+    parts = [each.get("holding") for each in report["bugs"] if each["causes"] == bug["causes"]]
+    return Question(name, bug["causes"], bug["holding"], list(filter(None, parts)))
+
+
+class _Corpus:
+    """The documents that a report speaks of: the dump's, and those of passing files, if at hand."""
+
+    def __init__(self, reading: Reading, cache_root: Path) -> None:
+        report, settings = reading.report, reading.sources.settings
+        self.report = report
+        self.jobs = settings.jobs
+        self._reading = reading
+        self._cache = Cache(cache_root / "evidence")
+        self._keys = rules_of(report).keys
+        self.causes = {row["file"]: measured_causes(row) for row in report["files"]}
+        self._passed = [file for file in report["passed_files"] or () if file not in self.causes]
+        self._originals = find_originals(settings.dump, settings.data, self._passed)
+
+    def cached(self, question: object) -> Any:
+        return self._cache.load(self._name(question))
+
+    def store(self, question: object, result: object) -> None:
+        cache = self._cache
+        if len(names := cache.names()) > _KEPT_RESULTS:
+            with suppress(OSError):  # another run may be at it too
+                old = sorted(names, key=lambda each: os.path.getmtime(cache.path(each)))
+                cache.discard(old[: _KEPT_RESULTS // 2])
+        cache.store(self._name(question), result)
+
+    def _name(self, question: object) -> str:
+        return digest(self._state, orjson.dumps(question, default=list))
+
+    @cached_property
+    def _state(self) -> bytes:
+        """The rows hold the digest of each pair, so they stand for the dump as well."""
+        stamps = [stamp_of(path) for path in self._originals.values()]
+        state = [self.report["files"], self._passed, stamps, repr(self._keys)]
+        if any(not row["digest"] for row in self.report["files"]):  # a crash has none
+            pairs = self._reading.pairs
+            state += [
+                stamp_of(pairs[row["file"]].expected)
+                for row in self.report["files"]
+                if not row["digest"] and row["file"] in pairs
+            ]
+        return digest(code_digest(__name__), orjson.dumps(state)).encode()
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        """Of every file whose expected document is there."""
+        originals = {file: os.path.getsize(path) for file, path in self._originals.items()}
+        return expected_sizes(self._reading.pairs) | originals
+
+    def to_align(self, files: Collection[str]) -> set[str]:
+        """As many as the budget allows: the smallest, for their number, and others by lot."""
+        sizes = self.sizes
+        room = max(_ALIGNED_BYTES, _ALIGNED_SHARE * sum(sizes.values()))
+        chosen: set[str] = set()
+        by_size = sorted(files, key=lambda file: (sizes[file], file))
+        by_lot = sorted(files, key=lambda file: zlib.crc32(file.encode()))
+        for order, spare in ((by_size, room / 2), (by_lot, 0)):
+            for file in order:
+                if file not in chosen and (
+                    room - sizes[file] >= spare or len(chosen) < _ALIGNED_FILES
+                ):
+                    chosen.add(file)
+                    room -= sizes[file]
+        return chosen
+
+    def each(
+        self,
+        work: Callable[[str, Original], Result],
+        files: list[str],
+        wanted: Callable[[str], tuple[Collection[Place], Collection[str]]],
+    ) -> dict[str, Result]:
+        """The work's result for each file that can be read. `wanted` is as for an Original."""
+        pairs = self._reading.pairs
+
+        def read(file: str, is_expected: bool) -> bytes:
+            if file in self._originals:
+                data: object = read_document(self._originals[file])
+            else:
+                pair = pairs[file]
+                data = read_side(pair.expected if is_expected else pair.actual, is_expected)
+            return data if isinstance(data, bytes) else b""
+
+        def attempt(file: str) -> Result | None:
+            causes = self.causes.get(file, [])
+            try:
+                expected = read(file, True)
+                original = Original(
+                    expected, lambda: read(file, False), causes, self._keys, *wanted(file)
+                )
+            except UnusableError:
+                return None
+            return work(file, original)
+
+        sizes = [self.sizes[file] for file in files]
+        results = spread(attempt, files, sizes, "Reading the dump", self.jobs)
+        return {file: result for file, result in results if result is not None}
+
+    def notes(self, seen: Collection[str]) -> Iterator[str]:
+        """What there is to say of the passing files, if the `seen` ones were read."""
+        if unseen := sum(file not in seen for file in self._passed):
+            yield (
+                f"{counted(unseen, 'passing file')} could not be seen, and may hold more that "
+                "survives. Put the originals in the data folder."
+            )
+        elif self.report["passed_files"] is None and all(self.causes.values()):
+            yield "Passing files were not seen: this dump has none, and no verdicts to name them."
+
+
+class _Plan:
+    """Which files one question looks at, and how hard."""
+
+    def __init__(self, corpus: _Corpus, question: Question) -> None:
+        self.question = question
+        self.places = places = {local_place(each) for each in question.causes}
+        self._sizes = corpus.sizes
+        self._hits: dict[str, int] = {}
+        self._unlisted: dict[str, list[str]] = {}
+        self.files: set[str] = set()
+        names = {site_name(place): place for place in places}
+        open_files = []
+        for file in corpus.sizes:
+            causes = corpus.causes.get(file, [])
+            own = [each for each in causes if local_place(each["id"]) in places]
+            if own or not any(hides_everything(each["id"]) for each in causes):
+                self.files.add(file)
+            if own:
+                self._hits[file] = sum(each["count"] for each in own)
+                self._unlisted[file] = self._with_unlisted_values(own)
+            if (
+                own
+                or any(
+                    hidden_by(place, each)
+                    for each in causes
+                    if each["elements"]
+                    for place in names.values()
+                )
+                or any(
+                    local_place(each["id"])[1:] == place[1:]
+                    for each in causes
+                    for place in names.values()
+                )
+            ):
+                open_files.append(file)
+        self._aligned = corpus.to_align(open_files)
+        self._all_hits = sum(self._hits.values())
+        self._all_bytes = sum(self._sizes.values())
+
+    def _with_unlisted_values(self, own: list[LabelledCause]) -> list[str]:
+        own = [each for each in own if each["id"] in self.question.causes]
+        lacks = any(way["values"] is None for each in own for way in each["ways"])
+        is_whole = self.question.holding is None and all(site_name(each) for each in self.places)
+        return sorted({each["id"] for each in own}) if lacks and is_whole else []
+
+    def may_align(self, file: str) -> bool:
+        return file in self._aligned
+
+    def listed(self, file: str) -> list[str]:
+        return self._unlisted.get(file, []) if self.may_align(file) else []
+
+    def answer(self, file: str, original: Original) -> _Answer:
+        def share(part: int, whole: int) -> int:
+            return max(_DESCRIBED_IN_A_FILE, _DESCRIBED * part // max(1, whole))
+
+        hits = share(self._hits.get(file, 0), self._all_hits)
+        misses = max(hits, share(self._sizes[file], self._all_bytes))
+        blocks = survey(original, self.question, Allowance(self.may_align(file), hits, misses))
+        values: Changes = Counter()
+        for cause_id in self.listed(file):
+            values.update(original.values(cause_id))
+        return _Answer(blocks, values or None)
+
+
+def _explanations(
+    corpus: _Corpus, questions: list[Question]
+) -> Iterator[tuple[Question, Explanation]]:
+    plans = [_Plan(corpus, question) for question in questions]
+
+    def wanted(file: str) -> tuple[set[Place], set[str]]:
+        aligning = [plan for plan in plans if plan.may_align(file)]
+        places = {place for plan in aligning for place in plan.places}
+        return places, {each for plan in aligning for each in plan.listed(file)}
+
+    def answers(file: str, original: Original) -> dict[int, _Answer]:
+        asked = [(number, plan) for number, plan in enumerate(plans) if file in plan.files]
+        found = {number: plan.answer(file, original) for number, plan in asked}
+        return {number: answer for number, answer in found.items() if answer.blocks}
+
+    files = sorted({file for plan in plans for file in plan.files})
+    by_file = corpus.each(answers, files, wanted)
+    found = [
+        {file: each[number] for file, each in by_file.items() if number in each}
+        for number in range(len(plans))
+    ]
+
+    def conclude(number: int) -> Explanation:
+        question, own = questions[number], found[number].items()
+        blocks = [
+            FileBlock(file, corpus.sizes[file], block)
+            for file, each in own
+            for block in each.blocks
         ]
-        surveys = dict(_each(reading, work, files))
-        return explanation(
-            cause_id, reading.report["files"], surveys, expected_sizes(reading.pairs)
+        measured = contrast(question, blocks)
+        measured["notes"] += corpus.notes(by_file) if measured["sites"] else ()
+        listed = {file: each.values for file, each in own if each.values}
+        return explanation(question, corpus.report["files"], corpus.sizes, measured, listed)
+
+    numbers = range(len(plans))
+    if len(plans) == 1:
+        yield questions[0], conclude(0)
+        return
+    sizes = [
+        _SEARCH_BYTES * sum(block.size for each in found[number].values() for block in each.blocks)
+        for number in numbers
+    ]
+    for number, result in spread(conclude, numbers, sizes, "Seeking triggers", corpus.jobs):
+        lacking = unmeasured("there was not enough memory")
+        yield (
+            questions[number],
+            result or explanation(questions[number], corpus.report["files"], {}, lacking, {}),
         )
 
-    return cast(Explanation, _cached(reading, ["explain", cause_id], cache_root, measure))
 
-
-def census_of(reading: Reading, cache_root: Path) -> Census:
-    """What the whole dump kept and lost. It depends on no index."""
-
-    def measure() -> list[Counter[str]]:
-        from pipeline.evidence.census import census
-
-        def work(file: str) -> Census | None:
-            read = read_pair(reading.pairs[file])
-            return census(Sameness(), *read) if isinstance(read, tuple) else None
-
-        files = [
-            row["file"]
-            for row in reading.report["files"]
-            if row["file"] in reading.pairs and not any(map(hides_everything, _ids(row)))
-        ]
-        kept: Counter[str] = Counter()
-        lost: Counter[str] = Counter()
-        for _, counts in _each(reading, work, files):
-            kept.update(counts.kept)
-            lost.update(counts.lost)
-        return [kept, lost]
-
-    return Census(*map(Counter, _cached(reading, "census", cache_root, measure)))
-
-
-def _cached(reading: Reading, question: object, root: Path, measure: Callable[[], object]) -> Any:
-    """The rows hold the digest of each pair, so they stand for the dump as well."""
-    if reading.stale:
-        raise TriageError(f"this report cannot be measured: {reading.stale}. Classify a new dump.")
-    cache = Cache(root / "evidence")
-    name = digest(code_digest(__name__), orjson.dumps([question, reading.report["files"]]))
-    if (result := cache.load(name)) is None:
-        old = sorted(cache.names(), key=lambda each: -os.path.getmtime(cache.path(each)))
-        cache.discard(old[_KEPT_RESULTS:])
-        cache.store(name, result := measure())
-    return result
-
-
-def _each(
-    reading: Reading, work: Callable[[str], Result | None], files: list[str]
-) -> Iterator[tuple[str, Result]]:
-    sizes = expected_sizes(reading.pairs)
-    results = spread(work, files, [2 * sizes.get(file, 0) for file in files], "Reading the dump")
-    return ((file, result) for file, result in results if result is not None)
-
-
-def _ids(row: Row) -> list[str]:
-    return [cause["id"] for cause in measured_causes(row)]
-
-
-def _has_hidden_sites(cause_id: str, row: Row) -> bool:
-    """Whether other causes may have taken sites away, as only an alignment can tell."""
-    lost = "drop:" + cause_id.partition(":")[2]
-    return any(
-        cause["id"] == lost or sites_within(cause_id, cause["id"], cause["elements"])
-        for cause in measured_causes(row)
+def _census(corpus: _Corpus, members: dict[str, list[str]]) -> list[Any]:
+    """What was kept, what was lost, and the notes."""
+    files = [
+        file
+        for file in corpus.sizes
+        if not any(hides_everything(each["id"]) for each in corpus.causes.get(file, ()))
+    ]
+    places = {file: places_to_align(corpus.causes.get(file, []), members) for file in files}
+    aligned = corpus.to_align([file for file in files if places[file]])
+    counts = corpus.each(
+        lambda file, original: census(original, members, file in aligned),
+        files,
+        lambda file: (places[file], ()),
     )
+    kept: Counter[str] = Counter()
+    lost: Counter[str] = Counter()
+    for each in counts.values():
+        kept.update(each.kept)
+        lost.update(each.lost)
+    notes = [*corpus.notes(counts)] if counts else [_NOTHING_JUDGED]
+    if rough := sum(not each.is_exact for each in counts.values()):
+        notes.append(
+            f"{counted(rough, 'large file')} may have kept more attributes and members than were counted."
+        )
+    return [kept, lost, notes]

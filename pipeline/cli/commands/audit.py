@@ -1,12 +1,13 @@
 """`audit`: where the feature index disagrees with the dump."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 
 from pipeline.cli import options
 from pipeline.cli.call import Call
-from pipeline.evidence.audit import Audit, audit
-from pipeline.tasks.evidence import census_of
-from pipeline.terminal import Aside, Heading, answer, clip, warn
+from pipeline.evidence.audit import Audit
+from pipeline.tasks.evidence import audited
+from pipeline.terminal import WIDTH, Aside, Heading, answer, clip, warn
 
 OPTIONS = (options.REPORT, options.JSON)
 _ROWS = 15
@@ -18,11 +19,12 @@ def run(call: Call) -> None:
     sources = reading.sources
     if sources.index_bytes is None:
         warn(f"there is no feature index ({sources.index_path}), so everything is unlisted")
-    result = audit(sources.index, census_of(reading, call.project.cache))
+    result = audited(reading, call.project.cache)
     answer(result, audit_lines(result), call.arguments.json)
 
 
 def audit_lines(audit: Audit) -> Iterator[str]:
+    """The screen."""
     for title, claims in (
         ("Overstated: listed as supported, but lost", audit["overstated"]),
         ("Understated: listed as unsupported or missing, but kept", audit["understated"]),
@@ -40,4 +42,4 @@ def audit_lines(audit: Audit) -> Iterator[str]:
                 f"{claim['feature']}"
             )
         yield ""
-    yield audit["note"]
+    yield from wrap(audit["note"], WIDTH)
