@@ -79,9 +79,9 @@ class Pool:
                 continue
             if test.measure:
                 if best := self._best_bound(test, values):
-                    bound, sites, choices = best
+                    bound, sites, bounds = best
                     condition = _condition(subject, name, f"{bound:.15g}")
-                    yield Candidate((condition,), sites, test.remoteness, choices, is_free)
+                    yield Candidate((condition,), sites, test.remoteness, bounds, is_free)
                 continue
             by_argument: dict[str, int] = defaultdict(int)
             for value, mask in values.items():

@@ -4,7 +4,7 @@ What lies inside a dropped element is neither: its loss says nothing about it.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ class Census(NamedTuple):
     is_exact: bool = True  # if not, more attributes and members may have been kept
 
 
-def places_to_align(causes: list[Cause], members: Members) -> set[Place]:
+def places_to_align(causes: Sequence[Cause], members: Members) -> set[Place]:
     """The places whose counts alone may not tell what was kept."""
     places = [(place_of(cause["id"]), local_place(cause["id"])) for cause in causes]
     return {
@@ -82,7 +82,7 @@ def census(original: Original, members: Members, may_align: bool) -> Census:
         return element not in hidden
 
     hidden = {each for element in dropped for each in element.iter("*")}
-    parts = Counter((each.tag, *each.keys()) for each in filter(is_seen, names.attributed))
+    parts = Counter((str(each.tag), *each.keys()) for each in filter(is_seen, names.attributed))
     held: Counter[str] = Counter()
     for (tag, *keys), count in parts.items():
         for key in keys:
@@ -129,7 +129,7 @@ class _Names:
             self.tags.update(map(attrgetter("tag"), root.iter("*")))
             self.attributed += root.xpath("//*[@*]")
 
-    def of(self, name: str) -> str:
+    def of(self, name: Any) -> str:
         if name not in self._spellings:
             self._spellings[name] = self._spelling(name) if name.startswith("{") else name
         return self._spellings[name]

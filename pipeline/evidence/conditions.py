@@ -416,7 +416,7 @@ def observe(groups: Sequence[Sequence[Site]], aspects: Collection[str]) -> Obser
 def _holders(groups: Sequence[Sequence[Site]]) -> dict[str, dict[Any, int]]:
     """For each kind of holder: each one, with the sites that share it."""
     holders: dict[str, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
-    level: dict[tuple[Element | None, str, str], int] = defaultdict(int)
+    level: dict[tuple[Element | None, Any, str], int] = defaultdict(int)
     for bit, group in enumerate(groups):
         for site in group:
             holders["site"][site] |= 1 << bit

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -33,13 +33,15 @@ class Found(NamedTuple):
     miss_count: int  # without `hits`, at least so many
 
 
-@cache
-def local(name: str) -> str:
+def _local(name: str) -> str:
     """A name of a tree or of a cause id, without its namespace or prefix. `xml:` is kept."""
     if name.startswith("{"):
         return "xml:" * name.startswith(_XML) + name.rpartition("}")[2]
     name, bracket, key = name.partition("[")
     return (name if name.startswith("xml:") else name.rpartition(":")[2]) + bracket + key
+
+
+local: Callable[[Any], str] = cache(_local)  # lxml's types allow a tag to be more than text
 
 
 @cache

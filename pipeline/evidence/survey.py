@@ -168,7 +168,7 @@ def _namespaces(site: Element, place: Place) -> tuple[str, ...]:
     # No other namespace can have the prefix `xml`, which needs no declaration.
     is_open = place.attribute and not place.attribute.startswith("xml:")
     key = attribute_key(site, place.attribute) if is_open else None
-    names = (site.tag, "" if parent is None else parent.tag, key or "")
+    names = (str(site.tag), "" if parent is None else str(parent.tag), key or "")
     found = tuple([name[: name.rfind("}") + 1] for name in names])
     return found if any(found) else ()
 
