@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.errors import TriageError, did_you_mean
 from pipeline.files import as_text
-from pipeline.inputs.dump import ACTUAL, EXPECTED
+from pipeline.inputs.dump import SUFFIXES
 from pipeline.inputs.reports import rules_of
 from pipeline.inputs.verdicts import name_key
 from pipeline.model.causes import selects
@@ -81,7 +81,7 @@ def subject_of(report: Report, typed: str) -> str | Selection:
     if selection := find(report, typed):
         return selection
     # A path into the corpus or the dump, or a bare name that only one file has.
-    key = "__" + name_key(typed.removesuffix(EXPECTED).removesuffix(ACTUAL))
+    key = "__" + name_key(min(map(typed.removesuffix, SUFFIXES), key=len))
     keys = {file: "__" + name_key(file) for file in files}
     if inside := [file for file in files if key.endswith(keys[file])]:
         return max(inside, key=len)

@@ -64,7 +64,7 @@ def classify(
         pipeline_error_kind=entry.status if entry.status in ERROR_KINDS else None,
         pipeline_error_message=entry.detail or None if crashed else None,
         digest=None,
-        bugs=list(dict.fromkeys(cause["id"] for cause in causes)),
+        bugs=[],
         accepted=accepted,
         causes=causes,
     )

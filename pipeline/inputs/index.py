@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import TriageError
-from pipeline.inputs.document import Document, Element, UnusableError
+from pipeline.inputs.document import Document, Element, UnusableError, text_of
 from pipeline.model.facts import MAX_MEMBER, member_key
 
 
 class Feature(NamedTuple):
+    """What the index says of one element."""
+
     support: str  # full, partial or none
     attributes: Mapping[str, str]  # yes, partial or no
     missing: Mapping[str, str]  # its missing enum members: their spelling, by member key
@@ -19,6 +21,7 @@ Index = Mapping[str, Feature]
 
 
 def parse_index(path: Path, data: bytes) -> Index:
+    """The features in the bytes of an index, by name."""
     try:
         root = Document(data).root
     except UnusableError as error:
@@ -32,7 +35,7 @@ def parse_index(path: Path, data: bytes) -> Index:
             _claim(path, each, ("yes", "partial", "no")) for each in element.iter("{*}attribute")
         )
         members = [
-            text for each in element.iter("{*}missing") if (text := (each.text or "").strip())
+            text for each in element.iter("{*}missing") if (text := text_of(each).strip())
         ]
         feature = Feature(support, attributes, {member_key(member): member for member in members})
         where = f"{path}, line {element.sourceline}"
@@ -67,4 +70,4 @@ def parse_sidecar(data: bytes) -> set[str] | None:
         root = Document(data).root
     except UnusableError:
         return None
-    return {(name.text or "").strip() for name in root.iter("{*}name")}
+    return {text_of(name).strip() for name in root.iter("{*}name")}

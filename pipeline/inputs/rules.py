@@ -12,23 +12,15 @@ import msgspec
 from pipeline.errors import TriageError, nearest
 from pipeline.files import decode
 from pipeline.model.causes import file_matches, place_of, selector_of
-from pipeline.model.facts import Finding, Key, Keys, Sameness, Sieve
+from pipeline.model.facts import Finding, Key, Keys, Sieve
 from pipeline.model.kinds import CRASH, Harm
+from pipeline.model.numbers import is_number, share
 from pipeline.model.report import Way
 
 RULES_FILE = "rules.toml"
 
 _Texts = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
 _NAME = r"[^\s/@*\[\]<>]+"
-
-
-def share_of(old: str, new: str) -> float | None:
-    """By what share two numbers differ."""
-    try:
-        one, other = float(old), float(new)
-    except ValueError:
-        return None
-    return 0.0 if one == other else abs(one - other) / max(abs(one), abs(other))
 
 
 class Rule(msgspec.Struct):
@@ -115,8 +107,19 @@ class Accept(FileRule):
             return False
         if self.within is None:
             return True
-        share = None if old is None or new is None else share_of(old, new)
-        return share is not None and share <= self.within
+        gap = None if old is None or new is None else share(old, new)
+        return gap is not None and gap <= self.within
+
+
+class _SingleNumbers(Accept):
+    """What format 1 tolerated: one number in another spelling, but no list, unit or time."""
+
+    @property
+    def by_value(self) -> bool:
+        return True
+
+    def takes_values(self, old: str | None, new: str | None) -> bool:
+        return all(value is not None and is_number(value) for value in (old, new))
 
 
 class _KeyRule(msgspec.Struct):
@@ -132,9 +135,9 @@ class _Leniency(msgspec.Struct):
     comments: Annotated[str, msgspec.Meta(pattern="^(ignore|keep)$")] = "keep"
 
     def as_rules(self) -> list[Accept]:
-        numbers = [Accept(("respell:*",), within=0)] if self.numbers == "tolerant" else []
+        numbers = [_SingleNumbers(("respell:*",))] if self.numbers == "tolerant" else []
         comments = [Accept(("*/#comment", "*/?*"))] if self.comments == "ignore" else []
-        return numbers + comments
+        return [*numbers, *comments]
 
 
 @dataclass(frozen=True)
@@ -146,7 +149,6 @@ class Rules:
     merge: tuple[Merge, ...] = ()
     keys: Keys = ()
     written: Mapping[str, Any] = field(default_factory=dict)  # as the user wrote them
-    sameness: Sameness = field(default_factory=Sameness)
     _covering: dict[str, list[Accept]] = field(default_factory=dict, compare=False, repr=False)
 
     def accepting(self, cause_id: str, file: str) -> list[Accept]:
@@ -191,7 +193,7 @@ class Rules:
             each["id"] for each in findings if self.accepts(each["id"], file, each) is None
         }
         conditions = [
-            (cause_id, rule.old, rule.new, rule.within, rule.harm, rule.holding)
+            (cause_id, type(rule), rule.old, rule.new, rule.within, rule.harm, rule.holding)
             for cause_id in sorted(undecided)
             for rule in self.accepting(cause_id, file)
         ]
@@ -288,13 +290,3 @@ def _check_keys(table: Mapping[str, Any], known: tuple[str, ...], where: str) ->
                 f"Did you mean '{close[0]}'?" if close else f"The keys here are {', '.join(known)}."
             )
             raise TriageError(f"{where}: unknown key '{key}'. {remedy}")
-
-
-def sameness_from(table: object, source: str) -> Sameness:
-    """Goes when fixtures no longer store it."""
-    return Sameness()
-
-
-def sameness_table(sameness: Sameness) -> dict[str, str]:
-    """Goes when fixtures no longer store it."""
-    return {}

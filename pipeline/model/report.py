@@ -1,7 +1,7 @@
 """The values in classified.json. docs/formats.md says what each field means."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NotRequired, TypedDict
 
 from pipeline.model.causes import place_of
@@ -85,7 +85,7 @@ class Bug(TypedDict):
     files: int
     count: int
     sole_bug_files: int
-    holding: NotRequired[str]  # of a bug that is part of a cause: what its dropped elements hold
+    holding: NotRequired[str]  # of a bug that is part of a cause: see `is_part`
 
 
 class Summary(TypedDict):
@@ -124,6 +124,20 @@ def measured_causes(row: Row) -> list[LabelledCause]:
 def cause_ids(row: Row) -> list[str]:
     """A row's causes by id alone, which is how rules, plans and comparisons count them."""
     return list(dict.fromkeys([cause["id"] for cause in row["causes"]]))
+
+
+def is_part(holding: str, contents: Collection[str], holds: Collection[str]) -> bool:
+    """Whether an element that `holds` these paths is in one part of a cause split by `contents`."""
+    return holding in holds if holding else not any(path in holds for path in contents)
+
+
+def contents_by_cause(bugs: Iterable[Bug]) -> dict[str, list[str]]:
+    """For each cause that is split, the `holding` of each of its bugs."""
+    contents: dict[str, list[str]] = {}
+    for bug in bugs:
+        if "holding" in bug:
+            contents.setdefault(bug["causes"][0], []).append(bug["holding"])
+    return contents
 
 
 def with_lone_bugs(report: Report) -> Report:

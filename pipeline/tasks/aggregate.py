@@ -2,13 +2,15 @@
 
 import os
 import time
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, cast
 
 from pipeline.classify.overview import Overview, overview_of
+from pipeline.classify.tally import Tallies
 from pipeline.files import as_text
 from pipeline.inputs.reports import write_report
-from pipeline.model.report import FORMAT, Head
+from pipeline.model.report import FORMAT, Bug, Head, Row
 from pipeline.tasks.cache import Cache, code_digest, digest, stamp_of
 from pipeline.tasks.categorize import Categorize
 from pipeline.tasks.sources import Sources
@@ -28,6 +30,11 @@ class Aggregate:
         """What the summary shows, kept so that printing it reads no row."""
         return cast(Overview, self._record["overview"])
 
+    @property
+    def bugs(self) -> list[Bug]:
+        """The report's bugs, kept for the same reason."""
+        return cast(list[Bug], self._record["bugs"])
+
     def up_to_date(self) -> bool:
         """Whether the report on disk is the one that was written from these rows."""
         return (
@@ -37,9 +44,24 @@ class Aggregate:
         )
 
     def run(self) -> None:
-        """Write the report."""
+        """Write the report. The rows are read twice, so that no dump is too large for memory."""
+        from pipeline.classify.bugs import bugs_of
+
         sources, listing = self._sources, self._sources.listing
-        overview = overview_of(self._categorize.rows(), listing.passed, listing.skipped)
+        tallies = Tallies()
+
+        def tallied() -> Iterator[Row]:
+            for row, company in self._categorize.rows():
+                tallies.add(row, company)
+                yield row
+
+        def with_bugs() -> Iterator[Row]:
+            for (row, _), names in zip(self._categorize.rows(), bugs_by_row, strict=True):
+                row["bugs"] = names
+                yield row
+
+        overview = overview_of(tallied(), listing.passed, listing.skipped)
+        bugs, bugs_by_row = bugs_of(tallies, sources.rules)
         head = Head(
             format=FORMAT,
             dump_dir=as_text(sources.settings.dump),
@@ -50,14 +72,15 @@ class Aggregate:
             skipped_files=listing.skipped,
             leftovers=listing.warnings,
             rules=sources.rules.written,
-            bugs=[],
+            bugs=bugs,
             causes=overview["causes"],
         )
-        write_report(self.report_file, head, self._categorize.rows())
+        write_report(self.report_file, head, with_bugs())
         self._record = {
             "key": self._key(),
             "stamp": stamp_of(self.report_file),
             "overview": overview,
+            "bugs": bugs,
         }
         self._cache.store("aggregated", self._record)
 

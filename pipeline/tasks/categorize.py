@@ -1,4 +1,4 @@
-"""Categorize: facts, index, sidecars and rules to rows, one a line in the cache."""
+"""Stage 2: facts, index, sidecars and rules to rows, one a line in the cache."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -6,8 +6,11 @@ from typing import Any
 
 import orjson
 
+from pipeline.classify.tally import Company, company_of
 from pipeline.errors import counted
 from pipeline.files import as_text, replacing
+from pipeline.inputs.dump import Pair
+from pipeline.model.facts import PairFacts
 from pipeline.model.report import Row, measured_causes
 from pipeline.tasks.cache import Cache, code_digest, digest, stamp_of
 from pipeline.tasks.parse import Parse
@@ -64,6 +67,7 @@ class Categorize:
         self._warned = True
 
     def up_to_date(self) -> bool:
+        """Whether the rows in the cache are those of these inputs."""
         return (
             self._parse.up_to_date()
             and self._record.get("key") == self.key
@@ -71,31 +75,29 @@ class Categorize:
         )
 
     def run(self) -> None:
+        """Write the rows."""
         from pipeline.classify.row import classify
         from pipeline.classify.unused import unused_patterns
         from pipeline.inputs.index import parse_sidecar
 
-        sources = self._sources
+        sources, store = self._sources, self._parse.store
         index, rules, listing = sources.index, sources.rules, sources.listing
+        sifted = self._sifted()
         cause_ids = set()
         without_sidecar = 0
         with replacing(self.rows_file) as stream:
             for entry, data in zip(listing.entries, sources.sidecars, strict=True):
                 sidecar = None if data is None else parse_sidecar(data)
                 without_sidecar += sidecar is None
-                facts = self._parse.store.facts(entry.pair) if entry.pair else None
+                facts = (sifted.get(entry.pair) or store.facts(entry.pair)) if entry.pair else None
                 row = classify(entry, facts, index, rules, sidecar)
-                row["digest"] = entry.pair and self._parse.store.digests[entry.pair]
+                row["digest"] = entry.pair and store.digests[entry.pair]
                 cause_ids.update([cause["id"] for cause in measured_causes(row)])
-                stream.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+                line = row, company_of(facts)
+                stream.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
 
         warnings = []
-        if sources.index_bytes is None:
-            warnings.append(
-                f"there is no feature index ({as_text(sources.index_path)}); categories B, "
-                "D and E need one"
-            )
-        elif without_sidecar:
+        if sources.index_bytes is not None and without_sidecar:
             warnings.append(
                 f"the sidecar is missing or unreadable for {counted(without_sidecar, 'file')}"
             )
@@ -104,6 +106,23 @@ class Categorize:
         self._record = {"key": self.key, "stamp": stamp_of(self.rows_file), "warnings": warnings}
         self._cache.store("categorized", self._record)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[tuple[Row, Company]]:
+        """Each row, still without its bugs, and the facts from which to infer them."""
         with self.rows_file.open("rb") as lines:
             yield from map(orjson.loads, lines)
+
+    def _sifted(self) -> dict[Pair, PairFacts]:
+        """Facts anew, of the pairs whose summary of values cannot decide a rule."""
+        rules, store = self._sources.rules, self._parse.store
+        if not any(rule.by_value for rule in rules.accept):
+            return {}
+        asked: dict[str, dict[Pair, str]] = {}
+        for file, pair, _, _ in self._sources.listing.entries:
+            if pair and (question := rules.sieve_key(file, store.facts(pair)["findings"])):
+                asked.setdefault(question, {})[pair] = file
+        sifted = {}
+        for question, files in asked.items():
+            # Files that ask the same have the same rules for the causes in doubt.
+            if sieve := rules.sieve(next(iter(files.values()))):
+                sifted |= store.sifted(files, sieve, code_digest(__name__).hex() + question)
+        return sifted
