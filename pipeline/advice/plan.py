@@ -2,20 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import TypedDict
 
 from pipeline.advice.search import best_fixes, in_steps
 from pipeline.classify.overview import ranked
 from pipeline.errors import TriageError
 from pipeline.inputs.reports import rules_of
-from pipeline.inputs.rules import Rules
+from pipeline.inputs.rules import FileRule
 from pipeline.model.causes import file_chosen, place_of
-from pipeline.model.report import Report, Row, cause_ids, sole_folder
+from pipeline.model.report import Report, Row, cause_ids, contents_by_cause, sole_folder
 
 
-class Step(TypedDict):
-    fixes: list[str]  # a merge rule's name, or else a cause
+class Fix(TypedDict):
+    """One change to the library: a bug or, by cause, a cause or a merge rule."""
+
+    name: str
+    title: str | None  # of a bug
+    places: int  # its causes
+    bugs: int  # that share those causes: more than 1 for a cause that is split
+
+
+class PlanStep(TypedDict):
+    """Fixes that pay off only together, once the steps before are done."""
+
+    fixes: list[str]
+    about: list[Fix]  # of each of those
     causes: list[str]
     files: list[str]
     green: int
@@ -24,12 +35,17 @@ class Step(TypedDict):
 
 
 class Apart(TypedDict):
+    """Files that were never compared, by the reason."""
+
     cause: str
     files: list[str]
 
 
 class Plan(TypedDict):
-    steps: list[Step]
+    """docs/commands.md says what each field means."""
+
+    steps: list[PlanStep]
+    judged: int
     failing: int
     wontfix_files: int
     apart: list[Apart]
@@ -37,66 +53,88 @@ class Plan(TypedDict):
 
 
 def was_compared(row: Row) -> bool:
+    """Whether all that differs in a file is known."""
     return all(place_of(cause["id"]).compared for cause in row["causes"])
 
 
-def fix_of(cause_id: str, rules: Rules) -> str:
-    return rules.merged_as(cause_id) or cause_id
-
-
 def plan(
-    report: Report, budget: int, include: Sequence[str] = (), exclude: Sequence[str] = ()
+    report: Report,
+    budget: int,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    by_cause: bool = False,
 ) -> Plan:
+    """The steps, of `budget` fixes in all, that turn the most of the chosen files green."""
     rules = rules_of(report)
     rows = [row for row in report["files"] if file_chosen(row["file"], include, exclude)]
-    if report["files"] and not rows:
+    passed = [file for file in report["passed_files"] or () if file_chosen(file, include, exclude)]
+    if report["files"] and not (rows or passed):
         raise TriageError(
             "--only and --exclude leave no file. They match whole paths, "
             f"such as {report['files'][0]['file']}."
         )
-    rows = [row for row in rows if row["causes"]]
+    failing = [row for row in rows if row["causes"]]
     apart: dict[str, list[str]] = {}
-    fixable: dict[str, list[str]] = {}
-    for row in rows:
-        ids = cause_ids(row)
+    fixable: dict[str, Row] = {}
+    for row in failing:
         if not was_compared(row):
-            apart.setdefault(ids[0], []).append(row["file"])
-        elif not any(
-            rule.covers(each) and rule.holds_in(row["file"])
-            for rule in rules.wontfix
-            for each in ids
-        ):
-            fixable[row["file"]] = ids
-    name = cache(lambda cause_id: fix_of(cause_id, rules))
-    needed = {file: set(map(name, ids)) for file, ids in fixable.items()}
-    causes_of: dict[str, list[str]] = {}
-    for cause_id in sorted({each for ids in fixable.values() for each in ids}):
-        causes_of.setdefault(name(cause_id), []).append(cause_id)
+            reason = next(each for each in cause_ids(row) if not place_of(each).compared)
+            apart.setdefault(reason, []).append(row["file"])
+        elif not any(_rules_out(rule, row) for rule in rules.wontfix):
+            fixable[row["file"]] = row
 
-    steps: list[Step] = []
-    for fixes, files in _steps(
-        {file: each for file, each in needed.items() if len(each) <= budget}, budget
-    ):
+    # The bugs of format 1 are its causes, which its merge rules have yet to join.
+    by_cause = by_cause or report["format"] == 1
+    bugs = {bug["name"]: bug for bug in report["bugs"]}
+    if by_cause:
+        ids = sorted({each for row in fixable.values() for each in cause_ids(row)})
+        name_of = {each: rules.merged_as(each) or each for each in ids}
+        needed = {file: {name_of[each] for each in cause_ids(row)} for file, row in fixable.items()}
+        causes_of: dict[str, list[str]] = {}
+        for cause_id, name in name_of.items():
+            causes_of.setdefault(name, []).append(cause_id)
+    else:
+        needed = {file: set(row["bugs"]) for file, row in fixable.items()}
+        causes_of = {name: bug["causes"] for name, bug in bugs.items()}
+    contents = contents_by_cause(report["bugs"]) if by_cause else {}
+
+    def about(name: str) -> Fix:
+        title = None if by_cause else bugs[name]["title"]
+        parts = len(contents.get(name, [name]))
+        return Fix(name=name, title=title, places=len(causes_of[name]), bugs=parts)
+
+    steps: list[PlanStep] = []
+    within_reach = {file: each for file, each in needed.items() if len(each) <= budget}
+    for fixes, files in _steps(within_reach, budget):
         steps.append(
-            Step(
+            PlanStep(
                 fixes=fixes,
-                causes=[each for fix in fixes for each in causes_of[fix]],
+                about=list(map(about, fixes)),
+                causes=list(dict.fromkeys(each for fix in fixes for each in causes_of[fix])),
                 files=files,
                 green=len(files) + (steps[-1]["green"] if steps else 0),
-                upper_bound=restores_subtrees(each for file in files for each in fixable[file]),
+                upper_bound=restores_subtrees(
+                    each for file in files for each in cause_ids(fixable[file])
+                ),
                 folder=sole_folder(files),
             )
         )
     return Plan(
         steps=steps,
-        failing=len(rows),
-        wontfix_files=len(rows) - len(fixable) - sum(map(len, apart.values())),
+        judged=len(rows) + len(passed),
+        failing=len(failing),
+        wontfix_files=len(failing) - len(fixable) - sum(map(len, apart.values())),
         apart=[
             Apart(cause=each, files=apart[each])
             for each in sorted(apart, key=lambda each: (-len(apart[each]), each))
         ],
         fewest_fixes=min(map(len, needed.values()), default=None),
     )
+
+
+def _rules_out(wontfix: FileRule, row: Row) -> bool:
+    named = any(map(wontfix.covers, cause_ids(row))) or not {*wontfix.causes}.isdisjoint(row["bugs"])
+    return named and wontfix.holds_in(row["file"])
 
 
 def _steps(needed: dict[str, set[str]], budget: int) -> Iterable[tuple[list[str], list[str]]]:

@@ -18,6 +18,7 @@ _STEP_CHOICES = 4  # of each size, from one state
 
 
 def best_fixes(needs: Needs, budget: int) -> int:
+    """At most `budget` fixes, as a mask."""
     everything = 0
     for mask in needs:
         everything |= mask

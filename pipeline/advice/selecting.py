@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from pipeline.classify.overview import nothing_fails
 from pipeline.errors import TriageError, did_you_mean
 from pipeline.files import as_text
 from pipeline.inputs.dump import SUFFIXES
@@ -63,7 +64,11 @@ def select(report: Report, typed: str) -> Selection:
     """As `find`, but a name that means nothing is an error."""
     if selection := find(report, typed):
         return selection
-    raise no_match(typed, "bug or cause", _names(report))
+    raise no_match(typed, "bug or cause", _names(report), _otherwise(report))
+
+
+def _otherwise(report: Report) -> str:
+    return SEE_THE_SUMMARY if report["bugs"] else nothing_fails(report["summary"])
 
 
 def _names(report: Report) -> list[str]:
@@ -88,7 +93,7 @@ def subject_of(report: Report, typed: str) -> str | Selection:
     if len(named := [file for file in files if keys[file].endswith(key)]) == 1:
         return named[0]
     groups = [total["group"] for total in report["causes"] if "#" in typed]
-    raise no_match(typed, "file, bug, cause or group", [*_names(report), *files, *groups])
+    raise no_match(typed, "file, bug, cause or group", [*_names(report), *files, *groups], _otherwise(report))
 
 
 def split_selectors(typed: Iterable[str], names: Collection[str]) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TypedDict
 
+from pipeline.errors import counted
 from pipeline.model.causes import group_of
 from pipeline.model.report import CATEGORIES, CauseTotal, Row, Summary, cause_ids
 
@@ -24,12 +25,31 @@ class Overview(TypedDict):
 
 
 def ranked(counts: Counter[str]) -> list[tuple[str, int]]:
+    """The greatest count first, and then by name."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def nothing_fails(summary: Summary) -> str:
+    """What to say of a run that has no bug. That is good news only as far as files were judged."""
+    judged, skipped = summary["total"] + (summary["passed"] or 0), summary["skipped"]
+    if not judged and skipped:
+        return f"No file was judged: the harness skipped {counted(skipped, 'file')}."
+    if not judged:
+        return "No file was judged: the dump holds no pair, and no verdict passes a file."
+    but = []
+    if summary["accepted"]:
+        but.append(f"the rules accept differences in {summary['accepted']}")
+    if skipped:
+        but.append(f"the harness skipped {skipped} more")
+    if but:
+        return f"Of {counted(judged, 'file')} judged, none fails, but {' and '.join(but)}."
+    return "Nothing is left to fix."
 
 
 def overview_of(
     rows: Iterable[Row], passed: list[str] | None, skipped: list[str] | None
 ) -> Overview:
+    """The totals of some rows, and of the files that the verdicts passed and skipped."""
     categories: Counter[str] = Counter()
     domains: Counter[str] = Counter()
     unknown_domains: Counter[str] = Counter()

@@ -8,12 +8,15 @@ from typing import Any, cast
 
 from pipeline.classify.overview import Overview, overview_of
 from pipeline.classify.tally import Tallies
+from pipeline.classify.unused import unused_patterns
+from pipeline.errors import counted
 from pipeline.files import as_text
 from pipeline.inputs.reports import write_report
 from pipeline.model.report import FORMAT, Bug, Head, Row
 from pipeline.tasks.cache import Cache, code_digest, digest, stamp_of
 from pipeline.tasks.categorize import Categorize
 from pipeline.tasks.sources import Sources
+from pipeline.terminal import warn
 
 
 class Aggregate:
@@ -23,6 +26,7 @@ class Aggregate:
         self._cache = cache
         self._sources = sources
         self._categorize = categorize
+        self._warned = False
         self.report_file = sources.settings.out
 
     @property
@@ -34,6 +38,13 @@ class Aggregate:
     def bugs(self) -> list[Bug]:
         """The report's bugs, kept for the same reason."""
         return cast(list[Bug], self._record["bugs"])
+
+    def warn(self) -> None:
+        """Give the warnings about the inputs, once."""
+        if not self._warned:
+            for warning in self._sources.listing.warnings + self._record["warnings"]:
+                warn(warning)
+        self._warned = True
 
     def up_to_date(self) -> bool:
         """Whether the report on disk is the one that was written from these rows."""
@@ -81,12 +92,23 @@ class Aggregate:
             "stamp": stamp_of(self.report_file),
             "overview": overview,
             "bugs": bugs,
+            "warnings": self._warnings(tallies, bugs),
         }
         self._cache.store("aggregated", self._record)
 
     @cached_property
     def _record(self) -> dict[str, Any]:
         return {} if self._sources.settings.force else self._cache.load("aggregated") or {}
+
+    def _warnings(self, tallies: Tallies, bugs: list[Bug]) -> list[str]:
+        sources, listing = self._sources, self._sources.listing
+        warnings = []
+        if sources.index_bytes is not None and (count := self._categorize.without_sidecar):
+            warnings.append(f"the sidecar is missing or unreadable for {counted(count, 'file')}")
+        files = [entry.file for entry in listing.entries] + (listing.passed or [])
+        cause_ids = tallies.by_id.keys() | tallies.accepted
+        names = {bug["name"] for bug in bugs}
+        return [*warnings, *unused_patterns(sources.rules, cause_ids, names, files)]
 
     def _key(self) -> str:
         rows = self._categorize.key.encode()

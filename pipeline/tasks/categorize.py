@@ -7,15 +7,13 @@ from typing import Any
 import orjson
 
 from pipeline.classify.tally import Company, company_of
-from pipeline.errors import counted
 from pipeline.files import as_text, replacing
 from pipeline.inputs.dump import Pair
 from pipeline.model.facts import PairFacts
-from pipeline.model.report import Row, measured_causes
+from pipeline.model.report import Row
 from pipeline.tasks.cache import Cache, code_digest, digest, stamp_of
 from pipeline.tasks.parse import Parse
 from pipeline.tasks.sources import Sources
-from pipeline.terminal import warn
 
 
 class Categorize:
@@ -25,7 +23,6 @@ class Categorize:
         self._cache = cache
         self._sources = sources
         self._parse = parse
-        self._warned = False
         self.rows_file = cache.folder / "rows.jsonl"
 
     @cached_property
@@ -59,12 +56,10 @@ class Categorize:
             *[data for data in optional if data is not None],
         )
 
-    def warn(self) -> None:
-        """Give the warnings about the inputs, once."""
-        if not self._warned:
-            for warning in self._sources.listing.warnings + self._record["warnings"]:
-                warn(warning)
-        self._warned = True
+    @property
+    def without_sidecar(self) -> int:
+        """For how many rows the sidecar is missing or unreadable."""
+        return int(self._record["without_sidecar"])
 
     def up_to_date(self) -> bool:
         """Whether the rows in the cache are those of these inputs."""
@@ -77,13 +72,11 @@ class Categorize:
     def run(self) -> None:
         """Write the rows."""
         from pipeline.classify.row import classify
-        from pipeline.classify.unused import unused_patterns
         from pipeline.inputs.index import parse_sidecar
 
         sources, store = self._sources, self._parse.store
         index, rules, listing = sources.index, sources.rules, sources.listing
         sifted = self._sifted()
-        cause_ids = set()
         without_sidecar = 0
         with replacing(self.rows_file) as stream:
             for entry, data in zip(listing.entries, sources.sidecars, strict=True):
@@ -92,18 +85,11 @@ class Categorize:
                 facts = (sifted.get(entry.pair) or store.facts(entry.pair)) if entry.pair else None
                 row = classify(entry, facts, index, rules, sidecar)
                 row["digest"] = entry.pair and store.digests[entry.pair]
-                cause_ids.update([cause["id"] for cause in measured_causes(row)])
                 line = row, company_of(facts)
                 stream.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
 
-        warnings = []
-        if sources.index_bytes is not None and without_sidecar:
-            warnings.append(
-                f"the sidecar is missing or unreadable for {counted(without_sidecar, 'file')}"
-            )
-        files = [entry.file for entry in listing.entries] + (listing.passed or [])
-        warnings += unused_patterns(rules, cause_ids, files)
-        self._record = {"key": self.key, "stamp": stamp_of(self.rows_file), "warnings": warnings}
+        stamp = stamp_of(self.rows_file)
+        self._record = {"key": self.key, "stamp": stamp, "without_sidecar": without_sidecar}
         self._cache.store("categorized", self._record)
 
     def rows(self) -> Iterator[tuple[Row, Company]]:
@@ -124,5 +110,5 @@ class Categorize:
         for question, files in asked.items():
             # Files that ask the same have the same rules for the causes in doubt.
             if sieve := rules.sieve(next(iter(files.values()))):
-                sifted |= store.sifted(files, sieve, code_digest(__name__).hex() + question)
+                sifted |= store.sifted(files, sieve, f"{code_digest(__name__)!r}{question}")
         return sifted

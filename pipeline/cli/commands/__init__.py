@@ -31,6 +31,7 @@ COMMANDS = {
         "Find the causes of every file in a dump.", classifies=True, summarises=True
     ),
     "summary": Command("Print the summary of the last run, brought up to date.", summarises=True),
+    "accept": Command("Add the rules that accept some bugs.", ends_the_line=True),
     "diff": Command("Print the causes of one pair.", reads_last_run=False),
     "plan": Command("Choose the fixes that turn the most files green."),
     "whatif": Command("Say which files some fixes would turn green."),

@@ -2,23 +2,21 @@
 
 from collections.abc import Iterator
 
-from pipeline.advice.plan import Plan, Step, plan
+from pipeline.advice.plan import Plan, PlanStep, plan
+from pipeline.classify.overview import nothing_fails
 from pipeline.cli import options
 from pipeline.cli.call import Call
 from pipeline.cli.options import DEFAULT_FIXES
 from pipeline.cli.project import Pasteable
 from pipeline.errors import counted
-from pipeline.terminal import (
-    Aside,
-    Good,
-    Heading,
-    answer,
-    clip,
-)
+from pipeline.terminal import Aside, Heading, answer, clip
 
 OPTIONS = (
     options.option(
         "--fixes", "N", f"how many ({DEFAULT_FIXES})", type=options.count, default=DEFAULT_FIXES
+    ),
+    options.option(
+        "--by", "bug|cause", "what counts as one fix (bug)", choices=("bug", "cause"), default="bug"
     ),
     *options.CHOOSING_FILES,
     options.REPORT,
@@ -33,15 +31,17 @@ def run(call: Call) -> None:
     """Print the plan."""
     arguments = call.arguments
     report = call.reading(arguments.report).report
-    result = plan(report, arguments.fixes, arguments.include, arguments.exclude)
+    by_cause = arguments.by == "cause"
+    result = plan(report, arguments.fixes, arguments.include, arguments.exclude, by_cause)
     command = call.project.command_on(arguments.report)
-    answer(result, plan_lines(result, arguments.fixes, command), arguments.json)
+    lines = _plan_lines(result, arguments.fixes, command)
+    answer(result, lines if report["bugs"] else [nothing_fails(report["summary"])], arguments.json)
 
 
-def plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
+def _plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
     steps = plan["steps"]
     if not plan["failing"]:
-        yield Good("Nothing is left to fix.")
+        yield f"Of the {counted(plan['judged'], 'file')} chosen, none fails. Others do."
     elif not steps:
         yield Heading(
             f"No {_fixes(budget)} can turn any of the {plan['failing']} failing files green."
@@ -49,7 +49,7 @@ def plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
         if fewest := plan["fewest_fixes"]:
             yield (
                 f"The easiest file needs {fewest}. Try --fixes {fewest}, "
-                "or accept causes in the rules."
+                "or `accept` what is harmless."
             )
     else:
         used = sum(len(step["fixes"]) for step in steps)
@@ -58,8 +58,8 @@ def plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
             f"{_fixes(used)} would turn {most}{steps[-1]['green']} of "
             f"{counted(plan['failing'], 'failing file')} green."
         )
-        yield ""
-        yield Aside("  step   files  green  fix")
+        yield Aside("Each step assumes those above it, and its fixes pay off only together.")
+        yield from ("", Aside("         turns  green"), Aside("  step   green so far  fix"))
         for number, step in enumerate(steps, 1):
             yield from _step_lines(number, step)
         if most:
@@ -76,18 +76,21 @@ def plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
         if len(plan["apart"]) > _APART:
             yield Aside(f"  and {len(plan['apart']) - _APART} more; --json has them all")
     if steps:
-        yield from ("", f"Next: {command('explain', steps[0]['causes'][0])}")
+        yield from ("", f"Next: {command('explain', steps[0]['fixes'][0])}")
 
 
 def _fixes(count: int) -> str:
     return "1 fix" if count == 1 else f"{count} fixes"
 
 
-def _step_lines(number: int, step: Step) -> Iterator[str]:
+def _step_lines(number: int, step: PlanStep) -> Iterator[str]:
     gain = f"{'<=' if step['upper_bound'] else ''}{len(step['files'])}"
-    for position, fix in enumerate(step["fixes"]):
+    for position, fix in enumerate(step["about"]):
         margin = _MARGIN if position else f"  {number:>4} {gain:>7} {step['green']:>6}  "
-        yield clip(margin + (fix if fix in step["causes"] else f"{fix} (merged)"))
+        name = fix["name"] + (f" ({fix['places']} places)" if fix["places"] > 1 else "")
+        yield margin + name + (f" (at least {fix['bugs']} bugs)" if fix["bugs"] > 1 else "")
+        if fix["title"] and fix["title"] != fix["name"]:
+            yield Aside(clip(f"{_MARGIN}  {fix['title']}"))
     if step["folder"]:
         where = step["files"][0] if len(step["files"]) == 1 else f"all in {step['folder']}/"
         yield Aside(clip(f"{_MARGIN}({where})"))
