@@ -43,7 +43,9 @@ def shown_for(report: Report, selections: Sequence[Selection]) -> dict[str, Show
         for cause in row["causes"]:
             if (cause_id := cause["id"]) not in chosen:
                 continue
-            holding = sorted(chosen[cause_id]) if chosen[cause_id] < {*contents.get(cause_id, ())} else []
+            holding = (
+                sorted(chosen[cause_id]) if chosen[cause_id] < {*contents.get(cause_id, ())} else []
+            )
             ways = [
                 way
                 for way in cause["ways"]
@@ -90,14 +92,22 @@ def _conditions(shown: Shown, others: set[str]) -> Iterator[tuple[str, object]]:
         if not kind.milder_than and all(way["harm"] == "form" for way in ways):
             yield "harm", "form"
         return
-    if any(each.milder_than == kind.name and each.name + place in others for each in KINDS.values()):
+    if any(
+        each.milder_than == kind.name and each.name + place in others for each in KINDS.values()
+    ):
         yield "harm", kind.harm
-    olds, news = ({way["values"][side] if way["values"] else None for way in ways} for side in (0, 1))
+    olds, news = (
+        {way["values"][side] if way["values"] else None for way in ways} for side in (0, 1)
+    )
     greatest = max([way["shares"][1] if way["shares"] else math.inf for way in ways])
     if 0 < greatest < 1 and any(way["manner"] == ROUNDED for way in ways):
         yield "within", float(f"1e{math.floor(math.log10(greatest)) + 1}")
     elif kind is DROP:
-        if len(olds) == 1 and None not in olds and ("" in olds or sum(way["count"] for way in ways) > 1):
+        if (
+            len(olds) == 1
+            and None not in olds
+            and ("" in olds or sum(way["count"] for way in ways) > 1)
+        ):
             yield "from", list(olds)
     elif (kind is VALUE or kind.is_new) and len(news) <= _FEW_VALUES:
         # A time of day is most likely the time of writing, and will be another in the next dump.
@@ -108,7 +118,10 @@ def _conditions(shown: Shown, others: set[str]) -> Iterator[tuple[str, object]]:
 
 def _check_no_more(report: Report, shown: dict[str, Shown], tables: list[Table]) -> None:
     """Judge the report under the new rules alone, and refuse them if they take another bug."""
-    rules, contents = rules_from({"accept": tables}, "the new rules"), contents_by_cause(report["bugs"])
+    rules, contents = (
+        rules_from({"accept": tables}, "the new rules"),
+        contents_by_cause(report["bugs"]),
+    )
     parts = {(bug["causes"][0], bug.get("holding")): bug["name"] for bug in report["bugs"]}
     more = set()
     for row in report["files"]:

@@ -133,7 +133,9 @@ def plan(
 
 
 def _rules_out(wontfix: FileRule, row: Row) -> bool:
-    named = any(map(wontfix.covers, cause_ids(row))) or not {*wontfix.causes}.isdisjoint(row["bugs"])
+    named = any(map(wontfix.covers, cause_ids(row))) or not {*wontfix.causes}.isdisjoint(
+        row["bugs"]
+    )
     return named and wontfix.holds_in(row["file"])
 
 

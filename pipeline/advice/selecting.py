@@ -93,7 +93,9 @@ def subject_of(report: Report, typed: str) -> str | Selection:
     if len(named := [file for file in files if keys[file].endswith(key)]) == 1:
         return named[0]
     groups = [total["group"] for total in report["causes"] if "#" in typed]
-    raise no_match(typed, "file, bug, cause or group", [*_names(report), *files, *groups], _otherwise(report))
+    raise no_match(
+        typed, "file, bug, cause or group", [*_names(report), *files, *groups], _otherwise(report)
+    )
 
 
 def split_selectors(typed: Iterable[str], names: Collection[str]) -> list[str]:

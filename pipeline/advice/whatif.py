@@ -34,7 +34,7 @@ class WhatIf(TypedDict):
 
 
 def whatif(report: Report, selectors: Sequence[str]) -> WhatIf:
-    """The files that would turn green if these bugs or causes were gone, and those that would not."""
+    """The files that would turn green without these bugs or causes, and those that would not."""
     selections = [select(report, selector) for selector in selectors]
     named = {bug["name"] for _, bug in selections if bug}
     fixed = {each for causes, bug in selections if not bug for each in causes}
@@ -43,8 +43,14 @@ def whatif(report: Report, selectors: Sequence[str]) -> WhatIf:
     def left_in(row: Row) -> Blocked:
         # A cause that is split goes only with the last of its bugs.
         ids = set(cause_ids(row)) - fixed
-        left = {name: own for name in row["bugs"] if name not in named and (own := causes_of[name] & ids)}
-        return Blocked(file=row["file"], causes=sorted(set().union(*left.values())), bugs=list(left))
+        left = {
+            name: own
+            for name in row["bugs"]
+            if name not in named and (own := causes_of[name] & ids)
+        }
+        return Blocked(
+            file=row["file"], causes=sorted(set().union(*left.values())), bugs=list(left)
+        )
 
     affected = [
         row

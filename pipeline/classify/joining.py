@@ -116,7 +116,7 @@ def _on_siblings(
     """Join the groups that only ever strike among the same siblings."""
 
     def keys(group: list[Tally]) -> Iterator[Hashable]:
-        if not all([tally.id in siblings for tally in group]):
+        if not all(tally.id in siblings for tally in group):
             return
         among = frozenset([number for tally in group for number in siblings[tally.id]])
         first = max(group, key=lambda tally: tally.count)

@@ -47,6 +47,10 @@ def _telling(container: str, held: Counter[tuple[str, ...]], tallies: Tallies) -
         above, _, name = path.rpartition("/")
         alone = tallies.by_id.get(f"drop:{above or container}/{name}")
         # Under a child that is never kept, it is that child which tells.
-        if name not in kept and (not above or above in kept) and not (alone and alone.count > count):
+        if (
+            name not in kept
+            and (not above or above in kept)
+            and not (alone and alone.count > count)
+        ):
             telling.add(path)
     return telling

@@ -80,7 +80,11 @@ class Tallies:
                 tally.harm = min(tally.harm, cause["harm"], key=HARMS.index)
             tally.count += cause["count"]
             tally.targets.add(cause["example"]["to"])
-            held, manners, values = tally.rows.setdefault(self.rows, {}), tally.manners, tally.values
+            held, manners, values = (
+                tally.rows.setdefault(self.rows, {}),
+                tally.manners,
+                tally.values,
+            )
             for way in cause["ways"]:
                 count, holds, manner = way["count"], tuple(way["holds"]), way["manner"]
                 held[holds] = held.get(holds, 0) + count

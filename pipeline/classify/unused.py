@@ -27,7 +27,9 @@ def unused_patterns(
                     yield f"the {section} pattern '{glob}' matches no file"
 
 
-def _problem(pattern: str, shape: type[Rule], cause_ids: Collection[str], bugs: Collection[str]) -> str | None:
+def _problem(
+    pattern: str, shape: type[Rule], cause_ids: Collection[str], bugs: Collection[str]
+) -> str | None:
     if pattern in cause_ids and place_of(pattern).kind is not CRASH:
         return None
     if any(map(shape((pattern,)).covers, cause_ids)):

@@ -42,7 +42,9 @@ def with_accepted(path: Path, data: bytes, tables: _Tables) -> bytes:
     for text in _attempts(data.decode(encoding), tables):
         with suppress(tomllib.TOMLDecodeError):
             after = tomllib.loads(text.removeprefix("\ufeff"))
-            if after in ({**before, "accept": each} for each in ([*known, *tables], [*tables, *known])):
+            if after in (
+                {**before, "accept": each} for each in ([*known, *tables], [*tables, *known])
+            ):
                 return text.encode(encoding)
     raise TriageError(f"{path}: no rule can be added to this file. Add those of --dry-run by hand.")
 
@@ -56,10 +58,8 @@ def _attempts(text: str, tables: _Tables) -> Iterator[str]:
         lines.insert(0, "")
     yield text + newline.join([*lines, ""])
     # TOML lets no [[accept]] follow `accept = [...]`, so there the rules go inside the list.
-    inline = "".join(
-        f"{newline}    {{ {', '.join(f'{key} = {_value(value)}' for key, value in table.items())} }},"
-        for table in tables
-    )
+    fields = [[f"{key} = {_value(value)}" for key, value in table.items()] for table in tables]
+    inline = "".join(f"{newline}    {{ {', '.join(own)} }}," for own in fields)
     for start in _INLINE_LIST.finditer(text):
         yield text[: start.end()] + inline + text[start.end() :]
 

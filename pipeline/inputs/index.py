@@ -34,9 +34,7 @@ def parse_index(path: Path, data: bytes) -> Index:
         attributes = dict(
             _claim(path, each, ("yes", "partial", "no")) for each in element.iter("{*}attribute")
         )
-        members = [
-            text for each in element.iter("{*}missing") if (text := text_of(each).strip())
-        ]
+        members = [text for each in element.iter("{*}missing") if (text := text_of(each).strip())]
         feature = Feature(support, attributes, {member_key(member): member for member in members})
         where = f"{path}, line {element.sourceline}"
         if any(len(member) > MAX_MEMBER for member in members):

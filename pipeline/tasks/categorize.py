@@ -106,7 +106,7 @@ class Categorize:
         for file, pair, _, _ in self._sources.listing.entries:
             if pair and (question := rules.sieve_key(file, store.facts(pair)["findings"])):
                 asked.setdefault(question, {})[pair] = file
-        sifted = {}
+        sifted: dict[Pair, PairFacts] = {}
         for question, files in asked.items():
             # Files that ask the same have the same rules for the causes in doubt.
             if sieve := rules.sieve(next(iter(files.values()))):

@@ -35,7 +35,9 @@ def run(call: Call) -> None:
     report, path = reading.report, reading.sources.rules_path
     selections = [select(report, typed) for typed in arguments.bugs]
     if arguments.form:
-        selections += [Selection(bug["causes"], bug) for bug in report["bugs"] if bug["harm"] == "form"]
+        selections += [
+            Selection(bug["causes"], bug) for bug in report["bugs"] if bug["harm"] == "form"
+        ]
     if not (shown := shown_for(report, selections)):
         why = "The rules accept that already." if arguments.bugs else "No bug changes only form."
         show([why if report["bugs"] else nothing_fails(report["summary"]), "No rule was added."])
@@ -67,7 +69,9 @@ def _places(report: Report, shown: dict[str, Shown]) -> Iterator[str]:
             continue
         if len(waiting) < len(shown):
             yield ""
-        whole = len(own) == len(bug["causes"]) and ("holding" not in bug or len(own[0].holding) == 1)
+        whole = len(own) == len(bug["causes"]) and (
+            "holding" not in bug or len(own[0].holding) == 1
+        )
         yield Heading(clip(bug["title"] if whole else ", ".join([each.cause for each in own])))
         for each in own:
             del waiting[each.cause]

@@ -46,7 +46,9 @@ def run(call: Call) -> None:
         row["blocking_features"] or row["unsupported_features"] is not None
         for row in report["files"]
     )
-    return _summarise(call, _Run(overview, report["bugs"], reading.sources.settings, has_index), named)
+    return _summarise(
+        call, _Run(overview, report["bugs"], reading.sources.settings, has_index), named
+    )
 
 
 def summarise_last_run(call: Call) -> None:
@@ -55,7 +57,9 @@ def summarise_last_run(call: Call) -> None:
         sources, aggregate = call.stages.sources, call.stages.aggregate
         aggregate.warn()
         has_index = sources.index_bytes is not None
-        _summarise(call, _Run(aggregate.overview, aggregate.bugs, sources.settings, has_index), None)
+        _summarise(
+            call, _Run(aggregate.overview, aggregate.bugs, sources.settings, has_index), None
+        )
 
 
 def _summarise(call: Call, last: _Run, named: str | None) -> None:
@@ -64,7 +68,9 @@ def _summarise(call: Call, last: _Run, named: str | None) -> None:
         remedy = ":" if verbose else "; their causes explain them (--verbose lists them)"
         warn(f"no category fits {counted(len(unknown), 'unknown file')}{remedy}")
         note(*[f"  {file}" for file in unknown if verbose])
-    dump, output = (as_text(project.short(path)) for path in (last.settings.dump, last.settings.out))
+    dump, output = (
+        as_text(project.short(path)) for path in (last.settings.dump, last.settings.out)
+    )
     command = project.command_on(named)
     top = list(_categories(overview, dump, last.has_index))
     if last.has_index:
@@ -111,7 +117,9 @@ def _blocking(overview: Overview) -> Iterator[str]:
         yield Aside("  none")
 
 
-def _bugs(bugs: list[Bug], room: int | None, command: Pasteable, named: str | None) -> Iterator[str]:
+def _bugs(
+    bugs: list[Bug], room: int | None, command: Pasteable, named: str | None
+) -> Iterator[str]:
     """The bugs by harm, in at most `room` lines."""
     if not bugs:
         return
@@ -136,7 +144,9 @@ def _bugs(bugs: list[Bug], room: int | None, command: Pasteable, named: str | No
 def _fitting(by_harm: dict[Harm, list[Bug]], room: int) -> set[str]:
     """The first bugs of each harm, which take turns at the room by their shares."""
     turns = [
-        (number / _SHARES[harm], bug) for harm, own in by_harm.items() for number, bug in enumerate(own)
+        (number / _SHARES[harm], bug)
+        for harm, own in by_harm.items()
+        for number, bug in enumerate(own)
     ]
     failures = [bug for _, bug in turns if not place_of(bug["causes"][0]).compared][:_FAILURES]
     shown: set[str] = set()
@@ -150,14 +160,16 @@ def _fitting(by_harm: dict[Harm, list[Bug]], room: int) -> set[str]:
 
 def _bug_lines(bug: Bug) -> list[str]:
     """Its files, its title and its name. A name is there to be typed, so it is never cut."""
-    start, name = f"{bug['files']:>{_MARGIN - 2}}  {printable(bug['title'])}", printable(bug["name"])
+    start, name = (
+        f"{bug['files']:>{_MARGIN - 2}}  {printable(bug['title'])}",
+        printable(bug["name"]),
+    )
     if bug["name"] == bug["title"]:
         return [start]
     width = max(columns(start), min(_MARGIN + _TITLE, WIDTH - 2 - columns(name)))
     if width + 2 + columns(name) <= WIDTH:
         return [f"{pad(start, width)}  {name}"]
-    indent = max(0, min(_MARGIN + _TITLE + 2, WIDTH - columns(name)))
-    return [clip(start), Aside(" " * indent + name)]
+    return [clip(start), Aside(f"{'':{_MARGIN + 2}}{name}")]
 
 
 def _next(last: _Run, command: Pasteable) -> Iterator[str]:
