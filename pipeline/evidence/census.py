@@ -6,7 +6,7 @@ What lies inside a dropped element is neither: its loss says nothing about it.
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline.evidence.sites import Original, children_of, local, local_place
 from pipeline.inputs.archives import ARCHIVE
