@@ -7,6 +7,8 @@ from pipeline.cli.call import PAGE_FILE, Call
 from pipeline.cli.project import page_beside
 from pipeline.files import as_text, write
 from pipeline.page import page
+from pipeline.page.data import Against, Contents
+from pipeline.tasks.evidence import explained
 from pipeline.terminal import show
 
 OPTIONS = (
@@ -14,6 +16,7 @@ OPTIONS = (
     options.option("--against", "OLD", "compare with this saved report", dest="old"),
     options.REPORT,
 )
+_EXPLAINED = 50  # bugs from the top, and as many of those that are new
 
 
 def run(call: Call) -> None:
@@ -25,7 +28,25 @@ def run(call: Call) -> None:
     else:
         on_sample = reading.sources.settings.out == project.sample.out
         path = page_beside((project.sample if on_sample else project.defaults).out)
-    report = reading.report
-    comparison = compare(call.reading(arguments.old).report, report) if arguments.old else None
-    write(path, page(report, plan(report, options.DEFAULT_FIXES), comparison))
+    report, against = reading.report, None
+    steps = plan(report, options.DEFAULT_FIXES)
+    names = [bug["name"] for bug in report["bugs"][:_EXPLAINED]]
+    names += [name for step in steps["steps"] for name in step["fixes"]]
+    if arguments.old:
+        old = call.reading(arguments.old).report
+        against = Against(as_text(project.path(arguments.old).name), old, compare(old, report))
+        names += [bug["name"] for bug in against.comparison["new_bugs"][:_EXPLAINED]]
+    is_stale = bool(reading.stale)
+    # A stale report can be explained no further, so its commands are for the next run.
+    is_named = arguments.report and not is_stale
+    contents = Contents(
+        report=report,
+        plan=steps,
+        explanations={} if is_stale else explained(reading, sorted(set(names)), project.cache),
+        is_stale=is_stale,
+        against=against,
+        program=project.program,
+        report_words=["--report", as_text(arguments.report)] if is_named else [],
+    )
+    write(path, page(contents))
     show([f"Output: {as_text(project.short(path))}"])
