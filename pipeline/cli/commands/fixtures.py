@@ -1,30 +1,32 @@
 """`fixtures`: a small test case for each top bug."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
+from pipeline.advice.selecting import all_cause_ids
 from pipeline.cli import options
 from pipeline.cli.call import Call
 from pipeline.cli.library import library_of
-from pipeline.errors import counted
+from pipeline.errors import TriageError, counted
 from pipeline.files import as_text
-from pipeline.fixtures.choosing import chosen_groups, started
-from pipeline.fixtures.making import shrink_all
-from pipeline.fixtures.shelf import Made, Shelf
+from pipeline.fixtures.choosing import Target, choices, targets
+from pipeline.fixtures.filing import FixtureFolder, Made
+from pipeline.fixtures.making import Attempt, Bench, make_all
+from pipeline.fixtures.norms import Norms, Outline, outlines_in
+from pipeline.inputs.corpus import read_document
+from pipeline.inputs.dump import expected_sizes
+from pipeline.inputs.manifest import find_originals
+from pipeline.inputs.reports import rules_of
 from pipeline.roundtrip.choice import NAME_A_LIBRARY
 from pipeline.roundtrip.runner import runner_for
-from pipeline.terminal import (
-    Aside,
-    Bad,
-    Good,
-    Heading,
-    answer,
-    clip,
-    progress,
-    warn,
-)
+from pipeline.tasks.evidence import explained
+from pipeline.tasks.reading import Reading
+from pipeline.tasks.workers import spread
+from pipeline.terminal import Aside, Bad, Good, Heading, answer, clip, progress, warn
 
-DEFAULT_GROUPS = 20
+DEFAULT_BUGS = 20
 OPTIONS = (
     *options.CHOOSING_FIXTURES,
     *options.LIBRARY,
@@ -32,10 +34,10 @@ OPTIONS = (
     options.option(
         "--top",
         "N",
-        f"the groups with most files ({DEFAULT_GROUPS}, or all of --groups)",
+        f"the most serious bugs ({DEFAULT_BUGS}, or all of --groups)",
         type=options.count,
     ),
-    options.switch("--force", "replace existing fixtures"),
+    options.switch("--force", "replace existing fixtures, keeping their pins"),
     options.REPORT,
 )
 _OUTCOMES = {
@@ -50,46 +52,88 @@ _OUTCOMES = {
 
 def run(call: Call) -> None:
     """Make the fixtures, and say what became of each."""
-    arguments = call.arguments
-    project, report = call.project, (reading := call.reading(arguments.report)).report
-    inputs = reading.sources
-    top = arguments.top or (None if arguments.groups else DEFAULT_GROUPS)
-    totals = chosen_groups(report, arguments.groups, top)
-    folder = (
-        project.path(arguments.dir) if arguments.dir else project.home / options.FIXTURES_FOLDER
-    )
-    shelf = Shelf(folder, as_text(project.short(folder)), totals)
-    wanted = [total for total in totals if arguments.force or not shelf.has(total["id"])]
-    makings = started(report, inputs.settings.dump, wanted)
+    arguments, project = call.arguments, call.project
+    reading = call.reading(arguments.report)
+    if reading.stale:
+        raise TriageError(
+            f"{arguments.report}: this report can give no fixture: {reading.stale}. "
+            "Leave out --report, to use the last run's."
+        )
+    report = reading.report
+    path = project.path(arguments.dir) if arguments.dir else project.home / options.FIXTURES_FOLDER
+    folder = FixtureFolder(path, as_text(project.short(path)))
+    slots = folder.slots(_targets(call, reading), {bug["name"] for bug in report["bugs"]})
+    bench = Bench(reading.pairs, rules_of(report), reading.sources.index, all_cause_ids(report))
+    attempts = {
+        Attempt(slot.target, bench): slot
+        for slot in slots
+        if arguments.force or not (slot.existing and slot.existing.document)
+    }
+    made = {}
+    for attempt in _finished(call, reading, list(attempts)) if attempts else ():
+        made[attempts[attempt].name] = folder.put(attempts[attempt], attempt)
+    accounts = [made.get(slot.name) or folder.kept(slot) for slot in slots]
+    answer({"fixtures": accounts}, fixtures_lines(accounts, folder.shown), arguments.json)
 
-    if library := library_of(call):
-        with (
-            runner_for(library, arguments.jobs, arguments.scheduler) as runner,
-            progress(len(makings), "Shrinking", "groups") as advance,
-        ):
-            for making in shrink_all(makings, runner, inputs.index):
-                shelf.put(making)
-                advance(1)
-    elif makings:
+
+def _targets(call: Call, reading: Reading) -> list[Target]:
+    arguments = call.arguments
+    top = arguments.top or (None if arguments.groups else DEFAULT_BUGS)
+    chosen = choices(reading.report, arguments.groups)[:top]
+    explanations = explained(reading, [each.name for each in chosen], call.project.cache)
+    sizes = expected_sizes(reading.pairs)
+    at_hand = [row for row in reading.report["files"] if row["file"] in sizes]
+    rows = {row["file"]: row for row in sorted(at_hand, key=lambda row: sizes[row["file"]])}
+    return [target for each in chosen for target in targets(each, explanations[each.name], rows)]
+
+
+def _finished(call: Call, reading: Reading, attempts: list[Attempt]) -> Iterator[Attempt]:
+    """Each as it ends, so that an interrupted run keeps what it has made."""
+    if not (library := library_of(call)):
         warn(f"with no library to run, the fixtures are exported unshrunk. {NAME_A_LIBRARY}")
-        for making in makings:
-            shelf.put(making)
-    made = list(shelf.made.values())
-    answer({"fixtures": made}, fixtures_lines(made, shelf.shown), arguments.json)
+        for attempt in attempts:
+            attempt.export()
+            yield attempt
+        return
+    norms = _norms(reading, call.arguments.jobs)
+    with (
+        runner_for(library, call.arguments.jobs, call.arguments.scheduler) as runner,
+        progress(len(attempts), "Shrinking", "fixtures") as advance,
+    ):
+        for attempt in make_all(attempts, runner, norms, reading.sources.index):
+            yield attempt
+            advance(1)
+
+
+def _norms(reading: Reading, jobs: int | None) -> Norms:
+    """Of the dump's documents, and of the passing files where the corpus is at hand."""
+    settings = reading.sources.settings
+    passed = [file for file in reading.report["passed_files"] or () if file not in reading.pairs]
+    paths = [Path(pair.expected) for pair in reading.pairs.values()]
+    paths += find_originals(settings.dump, settings.data, passed).values()
+    paths = [path for path in paths if os.path.isfile(path)]
+
+    def outlines(path: Path) -> Counter[Outline]:
+        document = read_document(path)
+        return outlines_in(document) if isinstance(document, bytes) else Counter()
+
+    sizes = [os.path.getsize(path) for path in paths]
+    found = spread(outlines, paths, sizes, "Reading the corpus", jobs)
+    return Norms(each for _, each in found if each)
 
 
 def fixtures_lines(made: list[Made], folder: str) -> Iterator[str]:
+    """The screen."""
     if not made:
-        yield Good("There is no cause to make a fixture of.")
+        yield Good("There is no bug to make a fixture of.")
         return
     for each in made:
-        yield (str if each["path"] else Bad)(
-            clip(f"{each['cause']}  {each['group']}" if len(each["cause"]) < 56 else each["cause"])
-        )
+        when = f", when {each['trigger']}" if each["trigger"] else ""
+        yield (str if each["path"] else Bad)(clip(each["bug"] + when))
+        name = each["path"] and each["path"].removeprefix(f"{folder}/") + ": "
         size = f", {counted(each['elements'], 'element')}" if each["elements"] else ""
-        trips = f", {counted(each['round_trips'], 'round trip')}" if each["round_trips"] else ""
         source = f", from {each['source']}" if each["source"] else ""
-        yield Aside(clip(f"  {_OUTCOMES[each['outcome']]}{size}{trips}{source}"))
+        yield Aside(clip(f"  {name or ''}{_OUTCOMES[each['outcome']]}{size}{source}"))
     outcomes = Counter(each["outcome"] for each in made)
     written = outcomes["shrunk"] + outcomes["unshrunk"]
     others = "".join(

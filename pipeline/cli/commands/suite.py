@@ -2,30 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from lxml import etree
 
-from pipeline.advice.selecting import in_groups
 from pipeline.cli import options
 from pipeline.cli.call import JUNIT_FILE, Call
 from pipeline.cli.library import library_of
 from pipeline.errors import TriageError, counted
 from pipeline.files import write
-from pipeline.fixtures.store import UNKNOWN, load_fixtures, pin
-from pipeline.fixtures.suite import Suite, run_suite
+from pipeline.fixtures.choosing import selected_fixtures
+from pipeline.fixtures.store import UNKNOWN, Fixture, load_fixtures, pin
+from pipeline.fixtures.suite import Result, Suite, run_suite, totalled
+from pipeline.inputs.reports import read_report
 from pipeline.roundtrip.choice import NAME_A_LIBRARY
 from pipeline.roundtrip.runner import runner_for
-from pipeline.terminal import (
-    Aside,
-    Bad,
-    Good,
-    Heading,
-    answer,
-    printable,
-    progress,
-    some,
-    warn,
-)
+from pipeline.terminal import Aside, Bad, Good, Heading, answer, printable, progress, some, warn
 
 OPTIONS = (
     *options.CHOOSING_FIXTURES,
@@ -42,94 +34,123 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 def run(call: Call) -> bool:
     """Run the fixtures. The gate trips on a failure that is not known."""
     arguments = call.arguments
-    project = call.project
-    library = library_of(call)
-    if not library:
-        raise TriageError(f"there is no library to run. {NAME_A_LIBRARY}")
+    junit_file = arguments.junit and call.output(arguments.junit, JUNIT_FILE)
+    fixtures = _fixtures(call)
+    results, seconds = _results(call, fixtures) if fixtures else ([], [])
+    for fixture, result in zip(fixtures, results, strict=True):
+        if arguments.pin and result["passed"] and not fixture.is_pinned:
+            if pin(fixture):
+                result.update({"state": "fixed", "pinned": True})
+            else:
+                warn(
+                    f"{fixture.name} is not pinned: {fixture.record_file} is not a fixture's JSON, "
+                    'and is left alone. Rename one of the two, or add "state": "fixed" yourself.'
+                )
+    suite = totalled(results)
+    if junit_file:
+        write(junit_file, junit(suite, seconds))
+    answer(suite, suite_lines(suite, hint=not arguments.pin), arguments.json)
+    return suite["failed"] == suite["known"]
+
+
+def _fixtures(call: Call) -> list[Fixture]:
+    arguments, project = call.arguments, call.project
     folder = (
         project.path(arguments.dir) if arguments.dir else project.home / options.FIXTURES_FOLDER
     )
     fixtures = load_fixtures(folder)
-    if not fixtures:
+    # A folder that was named and is not there is a slip, which would open the gate for ever.
+    is_slip = arguments.groups or (arguments.dir and not folder.exists()) or folder.is_symlink()
+    if not fixtures and (is_slip or not arguments.expect_known):
         raise TriageError(
             f"{folder}: there is no fixture here. Make some with `fixtures`, "
             "or name their folder with --dir."
         )
-    selected = in_groups(
-        arguments.groups, [(each.cause, each.group) for each in fixtures], "fixture"
-    )
-    fixtures = [each for each, wanted in zip(fixtures, selected, strict=True) if wanted]
+    if arguments.groups:
+        sources, report = call.sources(), None
+        with suppress(TriageError):  # the suite needs no earlier run
+            report = read_report(call.stages.aggregate.report_file)
+        fixtures = selected_fixtures(fixtures, arguments.groups, sources.rules, report)
     if names := [each.name for each in fixtures if each.group == UNKNOWN and not each.broken]:
         warn(
             f"running {counted(len(names), 'fixture')} with no known regression_group in the "
             f"group {UNKNOWN}: {some(names)}"
         )
-    junit_file = arguments.junit and call.output(arguments.junit, JUNIT_FILE)
+    return fixtures
+
+
+def _results(call: Call, fixtures: list[Fixture]) -> tuple[list[Result], list[float]]:
+    arguments, rules = call.arguments, call.sources().rules
+    library = library_of(call)
+    if not library:
+        raise TriageError(f"there is no library to run. {NAME_A_LIBRARY}")
     with (
         runner_for(library, arguments.jobs, arguments.scheduler) as runner,
         progress(len(fixtures), "Running", "fixtures") as advance,
     ):
-        suite = run_suite(fixtures, runner, arguments.expect_known, advance)
-    for fixture, result in zip(fixtures, suite["fixtures"], strict=True):
-        if arguments.pin and result["passed"] and fixture.state == "open":
-            pin(fixture)
-            result.update({"state": "fixed", "pinned": True})
-    if junit_file:
-        write(junit_file, junit(suite))
-    answer(suite, suite_lines(suite), arguments.json)
-    return suite["failed"] == suite["known"]
+        return run_suite(fixtures, runner, rules, arguments.expect_known, advance)
 
 
-def suite_lines(suite: Suite) -> Iterator[str]:
+def suite_lines(suite: Suite, hint: bool) -> Iterator[str]:
+    """The screen."""
+    if not suite["fixtures"]:
+        yield "There are no fixtures yet, so nothing was judged. Make some with `fixtures`."
+        return
     for group in suite["groups"]:
         yield (Bad if group["failed"] else Good)(
             f"{group['group']:<40} {group['passed']:>3} passed {group['failed']:>3} failed"
         )
         for each in suite["fixtures"]:
             if each["group"] == group["group"]:
-                remark = " (known)" if each["known"] else " (pinned)" if each["pinned"] else ""
-                was_fixed = (
-                    " (was fixed)" if each["state"] == "fixed" and not each["passed"] else ""
-                )
-                yield Aside(
-                    f"  {'pass' if each['passed'] else 'FAIL'}{remark}{was_fixed} {each['id']}"
-                )
+                yield Aside(f"  {'pass' if each['passed'] else 'FAIL'}{_remark(each)} {each['id']}")
                 if each["reason"]:
                     yield Aside(f"       {each['reason']}")
     known = f" ({suite['known']} known)" if suite["known"] else ""
-    yield from (
-        "",
-        Heading(
-            f"Total: {suite['passed']} passed, {suite['failed']} failed{known}, "
-            f"in {counted(len(suite['groups']), 'group')}."
-        ),
-    )
-    if any(each["passed"] and each["state"] == "open" for each in suite["fixtures"]):
+    groups = counted(len(suite["groups"]), "group")
+    yield ""
+    yield Heading(f"Total: {suite['passed']} passed, {suite['failed']} failed{known}, in {groups}.")
+    if not suite["judged"]:
+        yield Bad("Nothing was judged: each fixture is broken, or was hidden from view.")
+    if hint and any(each["passed"] and each["state"] == "open" for each in suite["fixtures"]):
         yield "Add --pin to mark those that now pass as fixed, so that they guard."
 
 
-def junit(suite: Suite) -> bytes:
+def _remark(result: Result) -> str:
+    if result["passed"]:
+        return " (pinned)" if result["pinned"] else ""
+    if result["state"] == "fixed":
+        return " (was fixed)"
+    return " (known)" if result["known"] else "" if result["judged"] else " (not judged)"
+
+
+def junit(suite: Suite, seconds: list[float]) -> bytes:
     """One test suite a group. A known failure is skipped, since it does not fail the run."""
-    root = etree.Element("testsuites", name="roundtrip-triage")
-    _count(root, len(suite["fixtures"]), suite["failed"], suite["known"])
+    timed = list(zip(suite["fixtures"], seconds, strict=True))
+    root = etree.Element("testsuites", _totals(timed), name="roundtrip-triage")
+    del root.attrib["skipped"]  # the schema that strict readers use has none here
     for group in suite["groups"]:
-        results = [each for each in suite["fixtures"] if each["group"] == group["group"]]
-        parent = etree.SubElement(root, "testsuite", name=group["group"])
-        _count(parent, len(results), group["failed"], sum(each["known"] for each in results))
-        for each in results:
+        own = [(each, time) for each, time in timed if each["group"] == group["group"]]
+        name = _text(group["group"])
+        parent = etree.SubElement(root, "testsuite", _totals(own), name=name)
+        for each, time in own:
             case = etree.SubElement(
-                parent, "testcase", classname=group["group"], name=_text(each["id"])
+                parent, "testcase", classname=name, name=_text(each["id"]), time=f"{time:.3f}"
             )
             if each["reason"]:
-                etree.SubElement(
-                    case, "skipped" if each["known"] else "failure", message=_text(each["reason"])
-                )
+                tag, reason = "skipped" if each["known"] else "failure", _text(each["reason"])
+                etree.SubElement(case, tag, message=reason).text = reason
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def _count(element: etree._Element, tests: int, failed: int, known: int) -> None:
-    counts = {"tests": tests, "failures": failed - known, "errors": 0, "skipped": known}
-    element.attrib.update({name: str(count) for name, count in counts.items()})
+def _totals(timed: list[tuple[Result, float]]) -> dict[str, str]:
+    known = sum(each["known"] for each, _ in timed)
+    return {
+        "tests": str(len(timed)),
+        "failures": str(sum(not each["passed"] for each, _ in timed) - known),
+        "errors": "0",
+        "skipped": str(known),
+        "time": f"{sum(time for _, time in timed):.3f}",
+    }
 
 
 def _text(text: str) -> str:
