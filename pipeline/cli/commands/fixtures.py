@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.advice.selecting import all_cause_ids
+from pipeline.classify.overview import nothing_fails
 from pipeline.cli import options
 from pipeline.cli.call import Call
 from pipeline.cli.library import library_of
@@ -24,7 +25,7 @@ from pipeline.roundtrip.runner import runner_for
 from pipeline.tasks.evidence import explained
 from pipeline.tasks.reading import Reading
 from pipeline.tasks.workers import spread
-from pipeline.terminal import Aside, Bad, Good, Heading, answer, clip, progress, warn
+from pipeline.terminal import Aside, Bad, Heading, answer, clip, progress, warn
 
 DEFAULT_BUGS = 20
 OPTIONS = (
@@ -73,7 +74,8 @@ def run(call: Call) -> None:
     for attempt in _finished(call, reading, list(attempts)) if attempts else ():
         made[attempts[attempt].name] = folder.put(attempts[attempt], attempt)
     accounts = [made.get(slot.name) or folder.kept(slot) for slot in slots]
-    answer({"fixtures": accounts}, fixtures_lines(accounts, folder.shown), arguments.json)
+    lines = fixtures_lines(accounts, folder.shown) if report["bugs"] else None
+    answer({"fixtures": accounts}, lines or [nothing_fails(report["summary"])], arguments.json)
 
 
 def _targets(call: Call, reading: Reading) -> list[Target]:
@@ -124,9 +126,6 @@ def _norms(reading: Reading, jobs: int | None) -> Norms:
 
 def fixtures_lines(made: list[Made], folder: str) -> Iterator[str]:
     """The screen."""
-    if not made:
-        yield Good("There is no bug to make a fixture of.")
-        return
     for each in made:
         when = f", when {each['trigger']}" if each["trigger"] else ""
         yield (str if each["path"] else Bad)(clip(each["bug"] + when))
