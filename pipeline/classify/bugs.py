@@ -1,19 +1,21 @@
 """The bugs of a dump: its causes merged, split and joined, then named and put in order."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+from zlib import crc32
 
 from pipeline.classify.joining import joined, local
 from pipeline.classify.splitting import REST, contents_of
 from pipeline.classify.tally import Tallies, Tally
 from pipeline.classify.titles import part_title, title_of
 from pipeline.inputs.rules import Rules
-from pipeline.model.causes import is_cause_id, place_of, selects
+from pipeline.model.causes import is_cause_id, selects
 from pipeline.model.facts import EMPTY, NAMESPACE
 from pipeline.model.kinds import DROP, HARMS
 from pipeline.model.report import Bug, is_part
+
+_LONGEST_LIST = 20  # of the names in a bug's name
 
 
 class Bugs(NamedTuple):
@@ -28,7 +30,7 @@ class _Draft(NamedTuple):
     title: str
     tallies: list[Tally]
     rows: set[int]
-    count: int  # type: ignore[assignment]
+    occurrences: int
     holding: str | None = None
 
 
@@ -49,7 +51,7 @@ def bugs_of(tallies: Tallies, rules: Rules) -> Bugs:
             harm=min([tally.harm for tally in draft.tallies], key=HARMS.index),
             causes=sorted([tally.id for tally in draft.tallies]),
             files=len(draft.rows),
-            count=draft.count,
+            count=draft.occurrences,
             sole_bug_files=sole[name],
         )
         if draft.holding is not None:
@@ -73,14 +75,9 @@ def _drafts(tallies: Tallies, rules: Rules) -> Iterator[_Draft]:
         title = title_of(group) if is_pattern else name
         yield _whole(f"{name}~merged" if is_cause_id(name) else name, title, group)
 
-    groups = list(joined(whole, tallies))
-    # By attribute or tag, the causes that a pattern ending in it would select.
-    ending_in: dict[str, list[str]] = {}
-    for cause_id in tallies.by_id.keys() | tallies.accepted:
-        place = place_of(cause_id)
-        ending_in.setdefault(place.attribute or place.tag, []).append(cause_id)
-    for group, manner in groups:
-        name = "" if len(group) == 1 else _name(group, manner, ending_in)
+    measured = [*tallies.by_id, *tallies.accepted]
+    for group, manner in joined(whole, tallies):
+        name = "" if len(group) == 1 else _name(group, manner, measured)
         yield _whole(name, title_of(group), group)
 
 
@@ -105,43 +102,48 @@ def _parts(tally: Tally, contents: list[str]) -> Iterator[_Draft]:
             yield _Draft(name, title, [tally], set(counts), counts.total(), holding)
 
 
-def _name(group: list[Tally], manner: str, ending_in: dict[str, list[str]]) -> str:
+def _name(group: list[Tally], manner: str, measured: list[str]) -> str:
     """A name made of what the causes share, so that it outlasts a place more or fewer.
 
-    It reads as a pattern only where that pattern selects just these causes. Otherwise it has a `~`.
+    It is a pattern only where that selects just these causes. Otherwise it has a `~` or a `+`.
     """
-    kind = _shared([tally.place.kind.name for tally in group])
-    if manner == NAMESPACE:
-        old, new = max(group[0].values, key=group[0].values.__getitem__)
-        return f"{kind}:*~{_slug(old or 'none')}~{_slug(new or 'none')}"
-    if manner:
-        return f"{kind}:*~{_slug(manner)}"
     places = [tally.place for tally in group]
-    attributes = sorted({place.attribute for place in places})
-    tags = sorted({place.tag for place in places})
-    if len(attributes) == 1 and attributes[0]:
-        ending, pattern = attributes[0], f"{kind}:*@{attributes[0]}"
-    elif attributes == [""] and len(tags) == 1:
-        ending, pattern = tags[0], f"{kind}:*/{tags[0]}"
-    elif all(attributes):
-        return f"{kind}:*~@{_listed(attributes)}"
-    else:
-        return f"{kind}:{_shared([local(place.parent) for place in places])}/*~{_listed(tags)}"
-    others = set(ending_in[ending]).difference([tally.id for tally in group])
-    return f"{pattern}~some" if any(selects(pattern, each) for each in others) else pattern
+    kind = _pattern({place.kind.name for place in places})
+    parents, tags = {place.parent for place in places}, {place.tag for place in places}
+    attributes = {place.attribute for place in places}
+    if manner == NAMESPACE:
+        both = max(group[0].values, key=group[0].values.__getitem__)
+        return f"{kind}:*~namespace-{_digest(map(str, both))}"
+    if manner:
+        return f"{kind}:*~{manner.replace(' ', '-')}"
+    parent, tag, attribute = _pattern(parents), _pattern(tags), _pattern(attributes)
+    if attribute == "*" and "" not in attributes:
+        return f"{kind}:{tag}@{_listed(attributes)}"
+    if attribute == "*" or (tag == "*" and not attribute):
+        return f"{kind}:{parent}/{_listed(tags)}{'~all' * (tag != '*')}"
+    pattern = f"{kind}:{'*' if tag == '*' else f'{parent}/{tag}'}{attribute and '@'}{attribute}"
+    own, ending = {tally.id for tally in group}, local(attribute or tag).strip("*")
+    others = [each for each in measured if ending in each and each not in own]
+    exact = "*" in pattern and not any(selects(pattern, each) for each in others)
+    return pattern if exact else f"{pattern}~some"
 
 
-def _shared(names: list[str]) -> str:
-    return names[0] if len(set(names)) == 1 else "*"
+def _pattern(names: set[str]) -> str:
+    """The one name, that name under any prefix, or any name."""
+    if len(names) == 1:
+        return min(names)
+    plain = set(map(local, names))
+    return f"*{plain.pop()}" if len(plain) == 1 else "*"
 
 
 def _listed(names: Iterable[str]) -> str:
     distinct = sorted(set(map(local, names)))
-    return "+".join(distinct if len(distinct) <= 3 else [*distinct[:2], str(len(distinct) - 2)])
+    short = len(distinct) <= 2 or len("".join(distinct)) <= _LONGEST_LIST
+    return "+".join(distinct) if short else f"{distinct[0]}+{len(distinct) - 1}~{_digest(distinct)}"
 
 
-def _slug(text: str) -> str:
-    return re.sub(r"[^\w.]+", "-", text.rpartition("//")[2]).strip("-")
+def _digest(texts: Iterable[str]) -> str:
+    return f"{crc32(' '.join(texts).encode()) & 0xFFFF:04x}"
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -158,4 +160,4 @@ def _seriousness(draft: _Draft) -> tuple[int, bool, int, int, str]:
     loses_nothing = all(
         tally.place.kind is DROP and tally.manners.keys() == {EMPTY} for tally in draft.tallies
     )
-    return harm, loses_nothing, -len(draft.rows), -draft.count, draft.name
+    return harm, loses_nothing, -len(draft.rows), -draft.occurrences, draft.name

@@ -5,16 +5,18 @@ unrelated causes together.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from pipeline.classify.tally import Tallies, Tally
 from pipeline.model.facts import NAMESPACE
-from pipeline.model.kinds import RENAME, VALUE
+from pipeline.model.kinds import MOVE, RENAME, VALUE, Kind
 from pipeline.model.manners import MANNERS
 
 _MOSTLY = 0.9
-_MANY_PLACES = 5
+_SEVERAL = 3  # attributes, elements or siblings: fewer are often alike by chance
+_MANY = 5
 _PREFIX = re.compile(r"^[^\[:]*:")
 
 
@@ -38,7 +40,7 @@ def joined(causes: list[Tally], tallies: Tallies) -> Iterator[Joined]:
     def struck_together(tally: Tally) -> Hashable:
         return tally.place.kind, elements.get(tally.id) or tally.id
 
-    groups = _alike(_grouped(plain, struck_together))
+    groups = _alike(list(_factored(_grouped(plain, struck_together))))
     for group in _on_siblings(groups, siblings, tallies):
         yield Joined(group)
 
@@ -56,6 +58,13 @@ def manner_of(tallies: list[Tally]) -> str:
 def local(name: str) -> str:
     """A name without its prefix."""
     return _PREFIX.sub("", name) if ":" in name else name
+
+
+def destination(moves: list[Tally]) -> str | None:
+    """The name of the element into which all these move, if there is one."""
+    paths = [path or "" for tally in moves for path in tally.targets]
+    names = {path.rpartition("/")[0].rpartition("/")[2].partition("[")[0] for path in paths}
+    return names.pop() or None if len(names) == 1 else None
 
 
 def _grouped(causes: Iterable[Tally], key: Callable[[Tally], Hashable]) -> list[list[Tally]]:
@@ -81,31 +90,63 @@ def _memberships(sets: Iterable[tuple[str, ...]]) -> dict[str, tuple[int, ...]]:
     return {cause_id: tuple(own) for cause_id, own in numbers.items()}
 
 
+def _attributes(group: list[Tally]) -> frozenset[str]:
+    """Those that the causes name, with "" for the element itself."""
+    return frozenset([tally.place.attribute for tally in group])
+
+
+def _factored(groups: list[list[Tally]]) -> Iterator[list[Tally]]:
+    """Where many elements share a set of attributes, and their siblings have more: set those apart.
+
+    The shared set then joins, and what else strikes a sibling is judged on its own.
+    """
+    parents: dict[tuple[Kind, frozenset[str]], Counter[str]] = {}
+    for group in groups:
+        if len(group) >= _SEVERAL:
+            place = group[0].place
+            parents.setdefault((place.kind, _attributes(group)), Counter())[place.parent] += 1
+    shared = [key for key, own in parents.items() if own.total() >= _MANY]
+    shared.sort(key=lambda key: -parents[key].total())
+    for group in groups:
+        place, own = group[0].place, _attributes(group)
+        for kind, names in shared:
+            if kind is place.kind and names < own and parents[kind, names][place.parent] > 1:
+                yield from _grouped(group, lambda tally: tally.place.attribute in names)  # noqa: B023
+                break
+        else:
+            yield group
+
+
 def _alike(groups: list[list[Tally]]) -> list[list[Tally]]:
     """Join the groups that are one place under different prefixes, or that fare alike."""
-    places: dict[str, int] = {}
+    elements: dict[tuple[Kind, frozenset[str]], set[str]] = {}
     for group in groups:
-        for tally in group:
-            if tally.place.kind is VALUE:
-                places[tally.place.attribute] = places.get(tally.place.attribute, 0) + 1
+        place = group[0].place
+        elements.setdefault((place.kind, _attributes(group)), set()).add(local(place.tag))
 
     def keys(group: list[Tally]) -> Iterator[Hashable]:
-        kind, parent, tag, _ = group[0].place
+        first, attributes = group[0], _attributes(group)
+        kind, parent, tag, attribute = first.place
         if not kind.compared:
             return
-        attributes = frozenset([tally.place.attribute for tally in group])
-        in_one_namespace = parent.rpartition(":")[0] == tag.rpartition(":")[0] or not parent
+        in_one_namespace = not parent or _prefix(parent) == _prefix(tag)
         yield kind, local(parent), local(tag), in_one_namespace, frozenset(map(local, attributes))
-        fate = frozenset(group[0].targets) if kind is RENAME else None
+        new_names = frozenset(first.targets) if kind is RENAME else None
+        yield kind, tag, attributes, new_names
+        if kind is MOVE and (parent_now := destination(group)):
+            yield kind, tag if attribute else parent, parent_now
         if "" in attributes:
-            yield kind, tag, attributes, fate
-        elif kind is not VALUE or min(map(places.__getitem__, attributes)) >= _MANY_PLACES:
-            yield kind, attributes, fate
+            return
+        # On different elements, one name may be different things, unless more speaks for it.
+        count = len(elements[kind, attributes])
+        if kind is VALUE:
+            news = {new for _, new in first.all_values}
+            if count >= _MANY or (len(news) == 1 and first.count > 1):
+                yield kind, attributes, None if count >= _MANY else news.pop()
+        elif count >= _SEVERAL or len(attributes) > 1 or _prefix(attribute):
+            yield kind, attributes, new_names
         else:
-            # That a value changes says little, unless it is the same element's or the same change.
-            yield kind, tag, attributes
-            for tally in group:
-                yield from [(kind, attributes, new) for _, new in tally.values]
+            yield from [(kind, attributes, new_names, values) for values in first.values]
 
     return _connected(groups, keys)
 
@@ -115,19 +156,37 @@ def _on_siblings(
 ) -> list[list[Tally]]:
     """Join the groups that only ever strike among the same siblings."""
 
+    def among(group: list[Tally]) -> frozenset[int]:
+        return frozenset([number for tally in group for number in siblings.get(tally.id, ())])
+
+    def alike(group: list[Tally]) -> Hashable:
+        return among(group), group[0].place.kind, bool(group[0].place.attribute)
+
+    sizes = Counter(map(alike, groups))
+    # When siblings of one name come or go, what else happens to that name is the same event.
+    restructured = {
+        (among(group), place.tag)
+        for group in groups
+        if not (place := group[0].place).attribute and (place.kind.balance or place.kind is RENAME)
+    }
+
     def keys(group: list[Tally]) -> Iterator[Hashable]:
-        if not all(tally.id in siblings for tally in group):
-            return
-        among = frozenset([number for tally in group for number in siblings[tally.id]])
         first = max(group, key=lambda tally: tally.count)
         files = len(first.rows)
-        # Striking the same files is not enough: they must meet again in one, or spare one alike.
+        if not all(tally.id in siblings for tally in group) or (files == 1 and first.count < _SEVERAL):
+            return
+        # Striking the same files is not enough: they meet again in one, or spare one together.
         beyond_files = first.count > files or tallies.files_writing[first.place.parent] > files
-        if files > 1 and beyond_files:
-            yield among, first.place.tag
-            yield among, first.place.kind, bool(first.place.attribute)
+        if beyond_files or sizes[alike(group)] >= _SEVERAL:
+            yield alike(group)
+        if beyond_files and (key := (among(group), first.place.tag)) in restructured:
+            yield key
 
     return _connected(groups, keys)
+
+
+def _prefix(name: str) -> str:
+    return name.removesuffix(local(name))
 
 
 def _connected(

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from pipeline.classify.joining import local, manner_of
-from pipeline.classify.tally import Tally, Values
+from pipeline.classify.joining import destination, local, manner_of
+from pipeline.classify.tally import Tally
 from pipeline.model.causes import place_of
-from pipeline.model.facts import EMPTY, NAMESPACE, RESHAPED
-from pipeline.model.kinds import ADD, CRASH, DROP, MOVE, RENAME, VALUE, Kind
-from pipeline.model.manners import MANNERS, described
+from pipeline.model.facts import EMPTY, NAMESPACE, RESHAPED, from_first_difference
+from pipeline.model.kinds import ADD, CRASH, DROP, MOVE, RENAME, REORDER, SHUFFLE, VALUE, Kind
+from pipeline.model.manners import described
+from pipeline.model.numbers import is_number
 
 _MOST_NAMES = 3
 _LONGEST_VALUE = 40
+_LONGEST_TITLE = 90  # that a sample may make it
 _ARCHIVE = "#zip"
 _NODES = {"#comment": "comments", "#doctype": "its DOCTYPE"}
 _VERBS = {DROP: "loses", ADD: "gains"}
@@ -49,60 +51,76 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
     owners = _names([each.tag if each.attribute else each.parent for each in places])
     spread = len({(local(each.parent), local(each.tag)) for each in places})
     where = f", at {spread} places" if len(owners) > 1 else ""
-    manner = manner_of(group)
+    plural = len(things) > 1 or things == ["#comment"]
+    subject = _listing([_spelled(name, places[0].parent) for name in things])
 
     if kind in _VERBS:
-        objects = _listing([_spelled(name, places[0].parent) for name in things])
-        if manner == EMPTY and not places[0].attribute and places[0].parent != _ARCHIVE:
-            objects = f"an empty {objects}" if len(things) == 1 else f"empty {objects}"
-        value = _one_value(group, 0 if kind is DROP else 1) if len(things) == 1 else None
-        if value and things[0].startswith("@") and (kind is ADD or group[0].count > 2):
-            objects += f'="{_cut(value)}"'
-        elif value and things[0][0] not in "#?" and (kind is ADD or group[0].count > 2):
-            objects += f" with the value {_quoted(value)}"
-        if len(owners) == 1:
-            return f"{_owner(owners[0])} {_VERBS[kind]} {objects}"
-        return f"{objects} {_agreed(kind.phrase, len(things) > 1 or things == ['#comment'])}{where}"
+        subject = _described(subject, things, group)
+        if len(owners) > 1:
+            return f"{subject} {_agreed(kind.phrase, plural)}{where}"
+        if owners == [""] and things[0][0] not in "#?":
+            subject = f"{subject} as its root"
+        return f"{_owner(owners[0])} {_VERBS[kind]} {subject}"
+    if kind is REORDER:
+        return f"the children of {subject} are reordered{where}"
+    if kind is SHUFFLE:
+        inside = where or f" in {_owner(owners[0])}"
+        return f"the {subject} elements change places{inside}"
 
-    if len(things) > _MOST_NAMES:
-        nouns = "names" if kind is RENAME else "values" if manner in MANNERS else "things"
-        subject = f"{nouns} such as {_listing([_spelled(name) for name in things[:2]])}"
-        where = f", at {len(group)} places"
-    else:
-        subject = _listing([_spelled(name, places[0].parent) for name in things])
-        if len(owners) == 1 and owners[0] not in ("", _ARCHIVE):
-            subject += f" {'of' if places[0].attribute else 'in'} <{owners[0]}>"
-    plural = len(things) > 1 or things == ["#comment"]
-    return f"{subject} {_agreed(_fate(kind, group, manner), plural)}{where}"
+    if len(things) > _MOST_NAMES and len(owners) > 1:
+        nouns = "names" if kind is RENAME else "parts" if kind is MOVE else "values"
+        subject, where = f"{nouns} at {len(group)} places, such as {_spelled(things[0])},", ""
+    elif len(owners) == 1 and owners[0] not in ("", _ARCHIVE):
+        subject += f" {'of' if places[0].attribute else 'in'} <{owners[0]}>"
+    fate, is_exact = _fate(kind, group)
+    clause = f"{subject} {_agreed(fate, plural)}{where}"
+    if kind is VALUE and not is_exact and len(things) == 1:
+        return clause + _sample(group[0], _LONGEST_TITLE - len(clause))
+    return clause
 
 
-def _fate(kind: Kind, group: list[Tally], manner: str) -> str:
-    """What happens, in words that complete "It ..."."""
+def _described(subject: str, things: list[str], group: list[Tally]) -> str:
+    """What is lost or added, with its value if that is always the same."""
+    place = group[0].place
+    if place.parent == _ARCHIVE or things[0][0] in "#?":
+        return subject
+    if manner_of(group) == EMPTY:
+        return f"an empty {subject}" if len(things) == 1 else f"empty {subject}"
+    value = _one_value(group, int(place.kind.is_new))
+    # That a lost value was always the same says something only if it was lost a few times.
+    if not value or len(things) > 1 or not (place.kind.is_new or group[0].count > 2):
+        return subject
+    return f'{subject}="{_cut(value)}"' if place.attribute else f"{subject} holding {_quoted(value)}"
+
+
+def _fate(kind: Kind, group: list[Tally]) -> tuple[str, bool]:
+    """What happens, in words that complete "It ...", and whether they need no sample."""
+    manner, place = manner_of(group), group[0].place
     samples = [values for tally in group for values in tally.values]
-    targets = set[str | None]().union(*[tally.targets for tally in group])
-    target = targets.pop() if len(targets) == 1 else None
     if manner == NAMESPACE and len(set(samples)) == 1:
         old, new = samples[0]
-        if not (old and new):
-            return f"moves into the namespace {new}" if new else f"leaves the namespace {old}"
-        return f"moves from the namespace {old} to {new}"
+        if old and new:
+            old, new = from_first_difference(old, new, _LONGEST_VALUE)
+            return f"changes namespace from {old} to {new}", True
+        return f"enters the namespace {new}" if new else f"leaves the namespace {old}", True
     if manner == NAMESPACE:
-        return "changes namespace"
+        return "changes namespace", True
     if manner == RESHAPED:
-        return "becomes a child element" if group[0].place.attribute else "becomes an attribute"
-    if kind is RENAME and target:
-        return f"is renamed to {target}"
-    if kind is MOVE and target and len(steps := target.split("/")) > 2:
-        return f"moves into <{steps[-2].partition('[')[0]}>"
+        return "becomes a child element" if place.attribute else "becomes an attribute", True
+    targets = set[str | None]().union(*[tally.targets for tally in group])
+    if kind is RENAME and len(targets) == 1 and (name := targets.pop()):
+        return f"is renamed to {f'@{name}' if place.attribute else f'<{name}>'}", True
+    if kind is MOVE and (parent := destination(group)):
+        another = "another " * (parent == (place.tag if place.attribute else place.parent))
+        return f"moves into {another}<{parent}>", True
     if words := described(manner, samples):
-        return f"is {words}" if words[0].islower() else f"is garbled: {words}"
+        return f"is {words}" if words[0].islower() else f"is garbled: {words}", "emptied" in words
     if kind is VALUE and (new := _one_value(group, 1)) is not None:
-        if (old := _one_value(group, 0)) is not None:
-            return f"changes from {_quoted(old)} to {_quoted(new)}"
-        return f"always becomes {_quoted(new)}"
-    if kind is VALUE and (sample := _short_sample(group[0])):
-        return f"changes, as from {_quoted(sample[0] or '')} to {_quoted(sample[1] or '')}"
-    return kind.phrase
+        if (old := _one_value(group, 0)) is None:
+            return f"always becomes {_quoted(new)}", True
+        before, after = from_first_difference(old, new, _LONGEST_VALUE)
+        return f"changes from {_quoted(before)} to {_quoted(after)}", True
+    return kind.phrase, False
 
 
 def _failure(tally: Tally) -> str:
@@ -144,7 +162,7 @@ def _agreed(phrase: str, plural: bool) -> str:
         return phrase
     adverb = "always " * phrase.startswith("always ")
     verb, blank, rest = phrase.removeprefix(adverb).partition(" ")
-    verb = {"is": "are", "has": "have"}.get(verb, verb.removesuffix("s").replace("s,", ","))
+    verb = {"is": "are", "has": "have"}.get(verb, verb.removesuffix("s"))
     return adverb + verb + (blank + rest).replace(" its ", " their ")
 
 
@@ -154,21 +172,23 @@ def _one_value(group: Iterable[Tally], side: int) -> str | None:
     return values.pop() if len(values) == 1 else None
 
 
-def _short_sample(tally: Tally) -> Values | None:
-    """The commonest change that fits a title whole."""
-    fitting = [
-        both
-        for both in tally.values
-        if all(each is not None and len(each) <= _LONGEST_VALUE // 2 for each in both)
-    ]
-    return max(fitting, key=tally.values.__getitem__, default=None)
+def _sample(tally: Tally, room: int) -> str:
+    """The commonest change that fits, to end a title with."""
+    for old, new in sorted(tally.values, key=tally.values.__getitem__, reverse=True):
+        if old is not None and new is not None and max(len(old), len(new)) <= _LONGEST_VALUE:
+            words = f" (such as {_quoted(old)} to {_quoted(new)})"
+            if len(words) <= room:
+                return words
+    return ""
 
 
 def _cut(value: str) -> str:
-    return value if len(value) <= _LONGEST_VALUE else value[: _LONGEST_VALUE - 1] + "…"
+    if len(value) > _LONGEST_VALUE:
+        value = value[: _LONGEST_VALUE - 1] + "…"
+    return value.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t")
 
 
-def _quoted(value: str) -> str:
+def _quoted(value: str | None) -> str:
     """A value in a sentence. A number needs no quotes."""
-    is_numeral = value.replace(".", "").removeprefix("-").isdigit()
-    return _cut(value) if is_numeral else f'"{_cut(value)}"'
+    value = value or ""
+    return _cut(value) if is_number(value) and value == value.strip() else f'"{_cut(value)}"'
