@@ -162,25 +162,29 @@ def _on_siblings(
     def alike(group: list[Tally]) -> Hashable:
         return among(group), group[0].place.kind, bool(group[0].place.attribute)
 
+    def beyond_files(group: list[Tally]) -> bool:
+        """Striking the same files is not enough: it strikes again in one, or spares one."""
+        first = max(group, key=lambda tally: tally.count)
+        files = len(first.rows)
+        return first.count > files or tallies.files_writing[first.place.parent] > files
+
     sizes = Counter(map(alike, groups))
     # When siblings of one name come or go, what else happens to that name is the same event.
     restructured = {
         (among(group), place.tag)
         for group in groups
-        if not (place := group[0].place).attribute and (place.kind.balance or place.kind is RENAME)
+        if not (place := group[0].place).attribute
+        and (place.kind.balance or place.kind is RENAME)
+        and beyond_files(group)
     }
 
     def keys(group: list[Tally]) -> Iterator[Hashable]:
-        first = max(group, key=lambda tally: tally.count)
-        files = len(first.rows)
-        if not all(tally.id in siblings for tally in group) or (files == 1 and first.count < _SEVERAL):
-            return
-        # Striking the same files is not enough: they meet again in one, or spare one together.
-        beyond_files = first.count > files or tallies.files_writing[first.place.parent] > files
-        if beyond_files or sizes[alike(group)] >= _SEVERAL:
-            yield alike(group)
-        if beyond_files and (key := (among(group), first.place.tag)) in restructured:
-            yield key
+        repeats = any(len(tally.rows) > 1 or tally.count >= _SEVERAL for tally in group)
+        if repeats and all(tally.id in siblings for tally in group):
+            if beyond_files(group) or sizes[alike(group)] >= _SEVERAL:
+                yield alike(group)
+            if (key := (among(group), group[0].place.tag)) in restructured:
+                yield key
 
     return _connected(groups, keys)
 

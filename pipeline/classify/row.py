@@ -98,14 +98,6 @@ def judged(entry: Entry, facts: PairFacts | None, index: Index, rules: Rules) ->
     return Judged(_labelled(failing, facts), _labelled(accepted, facts), features)
 
 
-def label(findings: list[Finding], index: Index) -> tuple[list[LabelledCause], _Features]:
-    """Goes when fixtures call `judged`."""
-    facts = lone_cause(HARNESS_ONLY)
-    facts["findings"] = findings
-    causes, _, features = judged(Entry("", None, None, ""), facts, index, Rules())
-    return causes, features
-
-
 def _labelled(groups: _Groups, facts: PairFacts) -> list[LabelledCause]:
     causes = []
     for (cause_id, domain), findings in sorted(groups.items()):

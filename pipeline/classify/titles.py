@@ -70,6 +70,8 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
     if len(things) > _MOST_NAMES and len(owners) > 1:
         nouns = "names" if kind is RENAME else "parts" if kind is MOVE else "values"
         subject, where = f"{nouns} at {len(group)} places, such as {_spelled(things[0])},", ""
+    elif len(owners) > 1 and len(things) == len(group):
+        where = ""
     elif len(owners) == 1 and owners[0] not in ("", _ARCHIVE):
         subject += f" {'of' if places[0].attribute else 'in'} <{owners[0]}>"
     fate, is_exact = _fate(kind, group)
@@ -90,7 +92,9 @@ def _described(subject: str, things: list[str], group: list[Tally]) -> str:
     # That a lost value was always the same says something only if it was lost a few times.
     if not value or len(things) > 1 or not (place.kind.is_new or group[0].count > 2):
         return subject
-    return f'{subject}="{_cut(value)}"' if place.attribute else f"{subject} holding {_quoted(value)}"
+    return (
+        f'{subject}="{_cut(value)}"' if place.attribute else f"{subject} holding {_quoted(value)}"
+    )
 
 
 def _fate(kind: Kind, group: list[Tally]) -> tuple[str, bool]:
@@ -114,7 +118,8 @@ def _fate(kind: Kind, group: list[Tally]) -> tuple[str, bool]:
         another = "another " * (parent == (place.tag if place.attribute else place.parent))
         return f"moves into {another}<{parent}>", True
     if words := described(manner, samples):
-        return f"is {words}" if words[0].islower() else f"is garbled: {words}", "emptied" in words
+        emptied = not any(new for _, new in samples)
+        return f"is {words}" if words[0].islower() else f"is garbled: {words}", emptied
     if kind is VALUE and (new := _one_value(group, 1)) is not None:
         if (old := _one_value(group, 0)) is None:
             return f"always becomes {_quoted(new)}", True

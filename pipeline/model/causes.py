@@ -27,10 +27,6 @@ DOMAINS = (
 HARNESS_ONLY = "input:harness-only"
 
 _GROUP = re.compile(r"[a-z-]*#([0-9]+)")
-_PATH_OR_DIGITS = re.compile(
-    r"""(?:\b[A-Za-z]:)?[^\s'"`()\[\]<>,:=]*(?<!<)[/\\][^\s'"`()\[\]<>,:]+|[0-9]+"""
-)
-_MESSAGE_LENGTH = 80
 _KEY = re.compile(r"\[[^\]]*\]")
 _PLACE = re.compile(r"[^/@*]*/[^/@*]+(@[^/@*]+)?")
 
@@ -50,6 +46,7 @@ class Place(NamedTuple):
 
     @property
     def drops_subtree(self) -> bool:
+        """Whether an element is gone with all that it held."""
         return self.kind is DROP and not self.attribute
 
     @property
@@ -97,20 +94,8 @@ def signature_hash(cause_id: str) -> str:
 
 
 def group_of(domain: str, cause_id: str) -> str:
+    """The id of a regression group."""
     return f"{domain}#{signature_hash(cause_id)}"
-
-
-def crash_id(status: str, message: str | None, file: str) -> str:
-    """The id of a pipeline error, without what varies from file to file."""
-    lines = (message or "").strip().splitlines()
-    if not lines:
-        return f"crash:{status}"
-    line = lines[0][: 25 * _MESSAGE_LENGTH]
-    # The file's own name is known to be a path, even with spaces in it or no folder before it.
-    for spelling in (file, file.rpartition("/")[2]):
-        if "." in spelling:
-            line = re.sub(rf"(?<![\w.-]){re.escape(spelling)}(?!\w)", "/_", line)
-    return f"crash:{status}:{_PATH_OR_DIGITS.sub('#', line)[:_MESSAGE_LENGTH]}"
 
 
 @cache
@@ -165,6 +150,7 @@ def _glob(pattern: str) -> Callable[[str], object]:
 
 
 def file_chosen(file: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    """Whether --include and --exclude leave a corpus path."""
     return (not include or file_matches(include, file)) and not file_matches(exclude, file)
 
 
