@@ -96,6 +96,25 @@ def little_repetition(rng: random.Random) -> Pair:
     return _rooted(_damaged(rng, groups, ' seen="1"', "", 0.7))
 
 
+def measurements(rng: random.Random) -> Pair:
+    """6,000 records in which every number is rounded."""
+    points = [
+        (rng.uniform(-80, 80), rng.uniform(-170, 170), rng.uniform(0, 3000), second)
+        for second in range(6000)
+    ]
+    expected, actual = (
+        "".join(
+            f'<point lat="{lat:.{places}f}" lon="{lon:.{places}f}">\n'
+            f"  <height>{height:.{places - 4}f}</height>\n"
+            f"  <time>2020-05-01T{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}Z</time>\n"
+            "</point>\n"
+            for lat, lon, height, second in points
+        )
+        for places in (9, 5)
+    )
+    return _rooted((expected, actual), "<root><track>\n", "</track></root>")
+
+
 def small(rng: random.Random) -> Pair:
     items = [f'<item code="{_word(rng)}"><name>{_word(rng)}</name></item>' for _ in range(4)]
     return _rooted(("".join(items), "".join(items[:3]).replace(" code=", " id=", 1)))

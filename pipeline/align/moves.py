@@ -32,6 +32,9 @@ class _Loose(NamedTuple):
     substance: Items
 
 
+_Move = tuple[_Loose, _Loose]  # the drop and the add
+
+
 def with_moves(top: Difference, workshop: Workshop) -> Difference:
     """The difference between two documents, with each drop and add that is a move made one."""
     found: dict[bool, dict[str, list[Difference]]] = {False: {}, True: {}}
@@ -55,7 +58,7 @@ def with_moves(top: Difference, workshop: Workshop) -> Difference:
     moves = [
         (elements[i], elements[j]) for elements in loose.values() for i, j in _nearest(elements)
     ]
-    moves = _believed(moves, top)
+    moves = _believed(moves, loose, top)
     edits: list[tuple[tuple[Trail, Step], Step | None]] = []
     for old, new in moves:
         edits += [(old.trail, _moved(old, new, workshop)), (new.trail, None)]
@@ -81,13 +84,25 @@ def _nearest(elements: list[_Loose]) -> list[Match]:
     return matches
 
 
-def _believed(moves: list[tuple[_Loose, _Loose]], top: Difference) -> list[tuple[_Loose, _Loose]]:
-    """A slight value proves a move only if most that are lost and gained at its places match."""
+def _believed(moves: list[_Move], loose: dict[str, list[_Loose]], top: Difference) -> list[_Move]:
+    """Content that is slight, or that is also lost or gained where nothing moved, may be shared by
+    chance. It proves a move only if most that is lost and gained at those two places has moved.
+    """
+    moved = {id(each) for move in moves for each in move}
+    common = {
+        (name, each.substance)
+        for name, elements in loose.items()
+        for each in elements
+        if id(each) not in moved
+    }
 
-    def ids(move: tuple[_Loose, _Loose]) -> tuple[str, ...]:
+    def is_doubted(move: _Move) -> bool:
+        return any(is_slight(e.substance) or (e.difference.tag, e.substance) in common for e in move)
+
+    def ids(move: _Move) -> tuple[str, ...]:
         return tuple([each.difference.changes[0].cause for each in move])
 
-    doubted = {cause for move in moves if is_slight(move[0].substance) for cause in ids(move)}
+    doubted = {cause for move in moves if is_doubted(move) for cause in ids(move)}
     if not doubted:
         return moves
     found = trails(top, lambda each: bool(each.alone) and each.changes[0].cause in doubted)
@@ -96,8 +111,7 @@ def _believed(moves: list[tuple[_Loose, _Loose]], top: Difference) -> list[tuple
     return [
         move
         for move in moves
-        if not is_slight(move[0].substance)
-        or all(2 * matched[ids(move)] > counts[cause] for cause in ids(move))
+        if not is_doubted(move) or all(2 * matched[ids(move)] > counts[each] for each in ids(move))
     ]
 
 

@@ -106,7 +106,7 @@ def _renames(
         )
         if old[0] == new[0] or (old[1] and new[1] and old[2] != new[2]):
             return False  # elements with different keys never pair
-        if not (is_slight(before[i]) or is_slight(after[j])):
+        if not is_slight(before[i]):
             return True
         # So little is evidence only in the very place where the other stood.
         kept[:] = kept or [[i for i, _ in matches], sorted([j for _, j in matches])]

@@ -5,7 +5,7 @@ change: its texts, its attributes and its empty elements, at any depth.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from pipeline.align.markup import FOLD, Folds, plain, unmarked
 from pipeline.align.siblings import Match, one_each, sharing, twins, unpaired
@@ -60,15 +60,18 @@ def _after_name(element: str) -> int:
     return len(element.partition(">")[0].partition(" ")[0].rstrip("/"))
 
 
-def is_slight(items: Items) -> bool:
+def is_slight(items: Collection[object]) -> bool:
     """Whether so little could well be shared by chance: one short value, such as `1` or `yes`."""
-    return len(items) == 1 and (items[0][0] != "#" or len(items[0]) <= _SLIGHT + 1)
+    if len(items) != 1:
+        return False
+    (item,) = map(str, items)
+    return item[0] != "#" or len(item) <= _SLIGHT + 1
 
 
 def mostly_the_same(
     before: Mapping[int, Items], after: Mapping[int, Items], allowed: Callable[[int, int], bool]
 ) -> list[Match]:
-    """Match what has some substance, and shares more than half of it, the most alike first."""
+    """Match what has some substance, and shares most of it, the most alike first."""
     theirs: set[str] = set().union(*after.values())
     before = {i: items for i, items in before.items() if not theirs.isdisjoint(items)}
     if not before:
@@ -83,7 +86,9 @@ def mostly_the_same(
     few = len(olds) * len(news) <= _FEW
     ranked = []
     for i, j in [(i, j) for i in olds for j in news] if few else sharing(olds, news):
-        share = 2 * len(olds[i] & news[j]) / (len(olds[i]) + len(news[j]))
-        if share > 1 / 2 and allowed(i, j):
+        shared, sizes = olds[i] & news[j], (len(olds[i]), len(news[j]))
+        share = 2 * len(shared) / sum(sizes)
+        is_most = share > 1 / 2 and 2 * len(shared) >= max(sizes)
+        if is_most and (share == 1 or not is_slight(shared)) and allowed(i, j):
             ranked.append((-share, i, j))
     return sorted(matches + one_each([(i, j) for _, i, j in sorted(ranked)]))
