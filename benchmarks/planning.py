@@ -1,6 +1,7 @@
 """`plan` against the optimum, from integer programming."""
 
 from collections import Counter
+from itertools import product
 
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import lil_array
@@ -11,10 +12,12 @@ from pipeline.inputs.reports import read_report
 from pipeline.model.report import Report, cause_ids
 
 
-def optimum(report: Report, budget: int) -> int:
-    """A variable for each cause, and one for each set of causes that may not exceed theirs."""
+def optimum(report: Report, budget: int, by_cause: bool) -> int:
+    """A variable for each fix, and one for each set of fixes that may not exceed theirs."""
     needs = Counter(
-        frozenset(cause_ids(row)) for row in report["files"] if row["causes"] and was_compared(row)
+        frozenset(cause_ids(row) if by_cause else row["bugs"])
+        for row in report["files"]
+        if row["causes"] and was_compared(row)
     )
     sets = [each for each in needs if len(each) <= budget]
     causes = {cause: n for n, cause in enumerate(sorted(frozenset().union(*sets)))}
@@ -35,12 +38,13 @@ def optimum(report: Report, budget: int) -> int:
 
 
 def planning(bench: Bench) -> Table:
-    yield "dump", "fixes", "green", "optimum", "s"
+    yield "dump", "by", "fixes", "green", "optimum", "s"
     project = bench.work / "project"
-    for name in ("mx-1", "mx-4", "music21"):
+    for name in ("mx-1", "mx-4", "mx-5", "music21"):
         cold(bench, bench.corpus(name))
         report = read_report(project / "build" / "api" / "classified.json")
-        for budget in (5, 10, 15, 20):
-            green = sum(len(step["files"]) for step in plan(report, budget)["steps"])
-            seconds = triage(project, "plan", "--fixes", str(budget)).seconds
-            yield name, budget, green, optimum(report, budget), seconds
+        for by, budget in product(("bug", "cause"), (5, 10, 15, 20)):
+            steps = plan(report, budget, by_cause=by == "cause")["steps"]
+            green = sum(len(step["files"]) for step in steps)
+            seconds = triage(project, "plan", "--by", by, "--fixes", str(budget)).seconds
+            yield name, by, budget, green, optimum(report, budget, by == "cause"), seconds

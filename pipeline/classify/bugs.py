@@ -73,7 +73,9 @@ def _drafts(tallies: Tallies, rules: Rules) -> Iterator[_Draft]:
     for name, group in merges.items():
         is_pattern = any(name == rule.causes[0] for rule in rules.merge)
         title = title_of(group) if is_pattern else name
-        yield _whole(f"{name}~merged" if is_cause_id(name) else name, title, group)
+        # A cause id, or a pattern that covers only some of these, must go on meaning just that.
+        is_taken = is_cause_id(name) or (is_pattern and not all(selects(name, t.id) for t in group))
+        yield _whole(f"{name}~merged" if is_taken else name, title, group)
 
     measured = [*tallies.by_id, *tallies.accepted]
     for group, manner in joined(whole, tallies):
@@ -97,7 +99,7 @@ def _parts(tally: Tally, contents: list[str]) -> Iterator[_Draft]:
                     counts[number] += count
         if counts:
             last = holding.rpartition("/")[2]
-            name = f"{tally.id}~{(holding if last_names[last] > 1 else last) or '(other)'}"
+            name = f"{tally.id}~{(holding if last_names[last] > 1 else last) or 'otherwise'}"
             title = part_title(tally, holding)
             yield _Draft(name, title, [tally], set(counts), counts.total(), holding)
 

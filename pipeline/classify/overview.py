@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from pipeline.errors import counted
-from pipeline.model.causes import group_of
 from pipeline.model.report import CATEGORIES, CauseTotal, Row, Summary, cause_ids
+
+NEED_AN_INDEX = ("B", "D", "E")  # of the categories
 
 
 class Overview(TypedDict):
@@ -15,13 +16,9 @@ class Overview(TypedDict):
     summary: Summary
     causes: list[CauseTotal]
     accepted_causes: int
-    by_domain: list[tuple[str, int]]
     unknown_by_domain: list[tuple[str, int]]
     unknown_files: list[str]
     blocking: list[tuple[str, int, int]]  # a feature, its files, and its single-blocker files
-    by_id: list[
-        tuple[str, int, int, str]
-    ]  # a cause, its files, its sole-cause files, its first file
 
 
 def ranked(counts: Counter[str]) -> list[tuple[str, int]]:
@@ -51,50 +48,38 @@ def overview_of(
 ) -> Overview:
     """The totals of some rows, and of the files that the verdicts passed and skipped."""
     categories: Counter[str] = Counter()
-    domains: Counter[str] = Counter()
     unknown_domains: Counter[str] = Counter()
     blocking: Counter[str] = Counter()
     single: Counter[str] = Counter()
-    files: Counter[str] = Counter()
-    sole: Counter[str] = Counter()
-    accepted: Counter[str] = Counter()
+    accepted: set[str] = set()
     totals: dict[tuple[str, str], CauseTotal] = {}
-    first_file: dict[str, str] = {}
     unknown_files = []
     accepted_files = 0
     for row in rows:
-        category, ids = row["primary_category"], cause_ids(row)
-        own_domains = {cause["domain"] for cause in row["causes"]}
+        category, is_sole = row["primary_category"], len(cause_ids(row)) == 1
         categories[category] += 1
-        domains.update(own_domains)
-        files.update(ids)
-        if len(ids) == 1:
-            sole[ids[0]] += 1
-        if row["accepted"]:
-            accepted_files += 1
-            accepted.update({cause["id"] for cause in row["accepted"]})
+        accepted_files += bool(row["accepted"])
+        accepted.update([cause["id"] for cause in row["accepted"]])
         if category == "unknown":
             unknown_files.append(row["file"])
-            unknown_domains.update(own_domains)
-        elif category in "BDE":
+            unknown_domains.update({cause["domain"] for cause in row["causes"]})
+        elif category in NEED_AN_INDEX:
             blocking.update(row["blocking_features"])
             single.update(row["blocking_features"] if row["is_single_blocker"] else ())
         for cause in row["causes"]:
             cause_id, domain = key = cause["id"], cause["domain"]
-            if key not in totals:
-                first_file.setdefault(cause_id, row["file"])
-                totals[key] = CauseTotal(
+            if (total := totals.get(key)) is None:
+                total = totals[key] = CauseTotal(
                     id=cause_id,
                     domain=domain,
-                    group=group_of(domain, cause_id),
+                    group=cause["group"],
                     files=0,
                     count=0,
                     sole_cause_files=0,
                 )
-            total = totals[key]
             total["files"] += 1
             total["count"] += cause["count"]
-            total["sole_cause_files"] += len(ids) == 1
+            total["sole_cause_files"] += is_sole
     return Overview(
         summary=Summary(
             total=categories.total(),
@@ -109,12 +94,10 @@ def overview_of(
             totals.values(), key=lambda total: (-total["files"], total["id"], total["domain"])
         ),
         accepted_causes=len(accepted),
-        by_domain=ranked(domains),
         unknown_by_domain=ranked(unknown_domains),
         unknown_files=unknown_files,
         blocking=sorted(
             [(name, count, single[name]) for name, count in blocking.items()],
             key=lambda item: (-item[1], -item[2], item[0]),
         ),
-        by_id=[(name, count, sole[name], first_file[name]) for name, count in ranked(files)],
     )

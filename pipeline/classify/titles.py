@@ -49,7 +49,7 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
     places = [tally.place for tally in group]
     things = _names([f"@{each.attribute}" if each.attribute else each.tag for each in places])
     owners = _names([each.tag if each.attribute else each.parent for each in places])
-    spread = len({(local(each.parent), local(each.tag)) for each in places})
+    spread = len({(local(each.parent), local(each.tag), each.attribute) for each in places})
     where = f", at {spread} places" if len(owners) > 1 else ""
     plural = len(things) > 1 or things == ["#comment"]
     subject = _listing([_spelled(name, places[0].parent) for name in things])
@@ -69,7 +69,7 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
 
     if len(things) > _MOST_NAMES and len(owners) > 1:
         nouns = "names" if kind is RENAME else "parts" if kind is MOVE else "values"
-        subject, where = f"{nouns} at {len(group)} places, such as {_spelled(things[0])},", ""
+        subject, where = f"{nouns} at {spread} places, such as {_spelled(things[0])},", ""
     elif len(owners) > 1 and len(things) == len(group):
         where = ""
     elif len(owners) == 1 and owners[0] not in ("", _ARCHIVE):
@@ -93,7 +93,7 @@ def _described(subject: str, things: list[str], group: list[Tally]) -> str:
     if not value or len(things) > 1 or not (place.kind.is_new or group[0].count > 2):
         return subject
     return (
-        f'{subject}="{_cut(value)}"' if place.attribute else f"{subject} holding {_quoted(value)}"
+        f'{subject}="{_cut(value)}"' if place.attribute else f"{subject} with the value {_quoted(value)}"
     )
 
 

@@ -6,7 +6,7 @@ from fnmatch import translate
 from functools import cache
 from typing import NamedTuple
 
-from pipeline.model.kinds import ADD, DROP, KINDS, Kind
+from pipeline.model.kinds import DROP, KINDS, Kind
 
 DOMAINS = (
     "pipeline-error",
@@ -48,10 +48,6 @@ class Place(NamedTuple):
     def drops_subtree(self) -> bool:
         """Whether an element is gone with all that it held."""
         return self.kind is DROP and not self.attribute
-
-    @property
-    def adds_subtree(self) -> bool:
-        return self.kind is ADD and not self.attribute
 
     @property
     def words(self) -> str:

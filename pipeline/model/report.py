@@ -43,6 +43,8 @@ class LabelledCause(Cause):
 
 
 class Row(TypedDict):
+    """One file of the dump."""
+
     file: str
     status: str
     primary_category: str
@@ -67,6 +69,8 @@ class Row(TypedDict):
 
 
 class CauseTotal(TypedDict):
+    """One cause in one domain, over all files."""
+
     id: str
     domain: str
     group: str
@@ -89,6 +93,8 @@ class Bug(TypedDict):
 
 
 class Summary(TypedDict):
+    """Counts of files. Without verdicts, `passed` and `skipped` are None."""
+
     total: int
     by_category: dict[str, int]
     passed: int | None
@@ -113,6 +119,8 @@ class Head(TypedDict):
 
 
 class Report(Head):
+    """The whole of classified.json."""
+
     files: list[Row]
 
 
@@ -177,6 +185,7 @@ def with_lone_bugs(report: Report) -> Report:
 
 
 def folder_of(file: str) -> str:
+    """The folder of a corpus path, or "" at the top."""
     return file.rpartition("/")[0]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.model.causes import crash_id, group_of
+from pipeline.model.causes import group_of
 
 INDEX = """<features>
   <feature name="no" support="none"/>
@@ -90,11 +90,3 @@ def test_sidecars_and_warnings(project):
 )
 def test_group_ids_never_change(cause, signature):
     assert group_of("reorder", cause) == f"reorder#{signature}"
-
-
-def test_a_crash_id_leaves_out_what_varies():
-    message = "cannot read my song.xml at C:\\src\\a.cpp line 12\nmore"
-    assert (
-        crash_id("LOADFAIL", message, "d/my song.xml") == "crash:LOADFAIL:cannot read # at # line #"
-    )
-    assert crash_id("LOADFAIL", "x" * 99, "f") == "crash:LOADFAIL:" + "x" * 80

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.classify.overview import Overview, nothing_fails, overview_of
+from pipeline.classify.overview import NEED_AN_INDEX, Overview, nothing_fails, overview_of
 from pipeline.cli import options
 from pipeline.cli.call import Call
 from pipeline.cli.project import Pasteable
@@ -19,7 +19,6 @@ OPTIONS = (options.REPORT, options.switch("--all", "list every bug"), options.VE
 _LINES = 60
 _FEATURES = 15
 _FAILURES = 3  # always shown, however few files they strike
-_NEED_AN_INDEX = ("B", "D", "E")
 _HEADINGS: dict[Harm, str] = {"damage": "Damage", "addition": "Additions", "form": "Form only"}
 _SHARES: dict[Harm, int] = {"damage": 6, "addition": 2, "form": 1}  # of the lines for bugs
 _MARGIN = 8
@@ -85,7 +84,7 @@ def _categories(overview: Overview, dump: str, has_index: bool) -> Iterator[str]
     yield Heading(f"Classified {summary['total']} files from {dump.rstrip('/')}/")
     yield ""
     for category, count in summary["by_category"].items():
-        if has_index or category not in _NEED_AN_INDEX:
+        if has_index or category not in NEED_AN_INDEX:
             letter = category if len(category) == 1 else "?"
             yield f"  {letter}  {CATEGORIES[category]:<25} {count:>4}"
     for domain, count in overview["unknown_by_domain"] if has_index else ():
