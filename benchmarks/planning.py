@@ -6,7 +6,7 @@ from itertools import product
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import lil_array
 
-from benchmarks.bench import Bench, Table, cold, triage
+from benchmarks.bench import Bench, Table, classify_words, triage
 from pipeline.advice.plan import plan, was_compared
 from pipeline.inputs.reports import read_report
 from pipeline.model.report import Report, cause_ids
@@ -38,10 +38,11 @@ def optimum(report: Report, budget: int, by_cause: bool) -> int:
 
 
 def planning(bench: Bench) -> Table:
+    """The files that a plan turns green, beside the most that any plan could."""
     yield "dump", "by", "fixes", "green", "optimum", "s"
-    project = bench.work / "project"
     for name in ("mx-1", "mx-4", "mx-5", "music21"):
-        cold(bench, bench.corpus(name))
+        project = bench.folder("project")
+        triage(project, *classify_words(bench.corpus(name)))
         report = read_report(project / "build" / "api" / "classified.json")
         for by, budget in product(("bug", "cause"), (5, 10, 15, 20)):
             steps = plan(report, budget, by_cause=by == "cause")["steps"]

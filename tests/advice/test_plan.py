@@ -52,15 +52,17 @@ def test_a_plan_is_not_a_ranking_by_frequency(project):
         },
     )
     project.pair("crash", "<r/>")
-    plan = project.json("plan", "--fixes", "3")
+    plan = project.json("plan", "--by", "cause", "--fixes", "3")
     assert steps(plan) == [("ab", 3), ("c", 4)]
     assert [(step["folder"], step["upper_bound"]) for step in plan["steps"]] == [
         ("x", False),
         ("y", False),
     ]
     assert plan["apart"] == [{"cause": "crash:PIPELINE_ERROR", "files": ["crash"]}]
-    assert steps(project.json("plan", "--fixes", "3", "--exclude", "x/*")) == [("c", 1)]
-    assert "needs 3" in project.run("plan", "--fixes", "2", "--only", "z/*").out
+    assert steps(project.json("plan", "--by", "cause", "--fixes", "3", "--exclude", "x/*")) == [
+        ("c", 1)
+    ]
+    assert "needs 3" in project.run("plan", "--by=cause", "--fixes", "2", "--only", "z/*").out
     assert "leave no file" in project.refused("plan", "--only", "w/*")
 
 
@@ -82,6 +84,14 @@ def test_whatif(project):
     project.pair("5", "<r/>")
     result = project.json("whatif", "drop:/r@a", "crash:*")
     assert (result["files"], result["unknown"], result["upper_bound"]) == (["1"], ["5"], False)
-    assert result["blocked"] == [{"file": "2", "causes": ["drop:/r@b"]}]
+    assert result["blocked"] == [{"file": "2", "causes": ["drop:/r@b"], "bugs": ["drop:/r@b"]}]
     assert "upper bound" in project.run("whatif", project.rows()["4"]["causes"][0]["group"]).out
     assert "Did you mean drop:r/e" in project.refused("whatif", "drop:r/ee")
+
+
+def test_a_bug_is_one_fix_unless_the_plan_is_by_cause(project):
+    dropping(project, {"1": "abc", "2": "abc", "3": "d"})
+    assert steps(project.json("plan", "--fixes", "1")) == [("abc", 2)]
+    assert steps(project.json("plan", "--fixes", "1", "--by", "cause")) == [("d", 1)]
+    assert "drop:r@a+b+c (3 places)" in project.run("plan").out
+    assert project.json("whatif", "drop:/r@a")["blocked"][0]["bugs"] == ["drop:r@a+b+c"]
