@@ -12,12 +12,12 @@ from pipeline.errors import TriageError
 from pipeline.files import as_text
 from pipeline.inputs.corpus import Corpus, extension_for, read_document
 from pipeline.inputs.verdicts import FAIL, PIPELINE_ERROR, as_detail
+from pipeline.machine import cores
 from pipeline.model.facts import MAX_BYTES
 from pipeline.roundtrip.choice import Library
 from pipeline.roundtrip.cluster import Pool, cluster_pool
 from pipeline.roundtrip.harness import IGNORED, Harness, Ruling, scratch_folder
 from pipeline.roundtrip.hosts import Hosts, Trip
-from pipeline.tasks.workers import cores
 
 Documents = Iterable[
     tuple[str, bytes]

@@ -5,10 +5,9 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from pipeline.machine import cores, spare_memory
 from pipeline.terminal import progress
 
 Item = TypeVar("Item")
@@ -17,27 +16,12 @@ Result = TypeVar("Result")
 _BATCH_BYTES = 400_000
 _ITEM_BYTES = 2_000  # what an item costs whatever its size
 _MEMORY_PER_BYTE = 15
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _MALLOC = {1: 0, -1: 1 << 26, -3: 1 << 25}  # M_MXFAST, M_TRIM_THRESHOLD, M_MMAP_THRESHOLD
 
 
 class _Batch(NamedTuple):
     items: list[Any]
     memory: int  # that its largest item may need
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def spare_memory() -> int:
-    """The bytes that the workers may plan on: half of the machine's, or the container's."""
-    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_bytes()))
-    return min(limits) // 2
 
 
 def spread(
