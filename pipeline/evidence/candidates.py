@@ -26,6 +26,7 @@ class Candidate(NamedTuple):
     remoteness: int
     choices: float = 1  # how many like it there were to pick it from
     is_incidental: bool = False  # it picks values of a coordinate or an identifier
+    parts: tuple["Candidate", ...] = ()  # of two conditions, each on its own
 
 
 class Pool:
@@ -59,8 +60,8 @@ class Pool:
             aspect = ASPECTS[subject.aspect]
             remoteness = aspect.remoteness + subject.path.count("/")
             if there := masks.get(None):
-                yield Candidate((_condition(subject),), there, remoteness)
-                absent = _condition(subject, negated=True)
+                yield Candidate((condition_on(subject),), there, remoteness)
+                absent = condition_on(subject, negated=True)
                 yield Candidate((absent,), self.all & ~there, remoteness + _NEGATED)
             values = {value: mask for value, mask in masks.items() if value is not None}
             if (valued := _union(values.values())) & self.hits:
@@ -80,7 +81,7 @@ class Pool:
             if test.measure:
                 if best := self._best_bound(test, values):
                     bound, sites, bounds = best
-                    condition = _condition(subject, name, f"{bound:.15g}")
+                    condition = condition_on(subject, name, f"{bound:.15g}")
                     yield Candidate((condition,), sites, test.remoteness, bounds, is_free)
                 continue
             by_argument: dict[str, int] = defaultdict(int)
@@ -96,7 +97,7 @@ class Pool:
                 for argument in nlargest(
                     2 if negated else _TRIED, met, lambda each: self._fit(met[each])
                 ):  # noqa: B023
-                    condition = _condition(subject, name, argument, negated)
+                    condition = condition_on(subject, name, argument, negated)
                     remoteness = test.remoteness + _NEGATED * negated
                     yield Candidate((condition,), met[argument], remoteness, choices, is_incidental)
 
@@ -118,9 +119,10 @@ class Pool:
         return best
 
 
-def _condition(
+def condition_on(
     subject: Subject, test: str = "", argument: str = "", negated: bool = False
 ) -> Condition:
+    """With no test, the condition that the subject is there."""
     aspect, path = subject
     return Condition(aspect=aspect, path=path, test=test, argument=argument, negated=negated)
 

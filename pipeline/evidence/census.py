@@ -1,10 +1,11 @@
 """How often one file's elements, attributes and enum members were kept, and how often lost.
 
-What lies inside a dropped element is neither: its loss says nothing about it.
+What lies inside a dropped element is neither: its loss says nothing about it. The report counts
+what was lost, so the census is mostly a count of the original, less that.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -28,119 +29,131 @@ class Census(NamedTuple):
     is_exact: bool = True  # if not, more attributes and members may have been kept
 
 
-def places_to_align(causes: Sequence[Cause], members: Members) -> set[Place]:
+def places_to_align(causes: Iterable[Cause], members: Members) -> set[Place]:
     """The places whose counts alone may not tell what was kept."""
-    places = [(place_of(cause["id"]), local_place(cause["id"])) for cause in causes]
     return {
-        place
-        for spelled, place in places
-        if _is_of_an_element(place)
-        and (
-            place.drops_subtree or (place.kind in (DROP, VALUE) and unkeyed(spelled.tag) in members)
-        )
+        local_place(cause["id"])
+        for cause, place in _at_elements(causes)
+        if place.drops_subtree or (place.kind in (DROP, VALUE) and place.tag in members)
     }
 
 
 def census(original: Original, members: Members, may_align: bool) -> Census:
     """The census of one file."""
-    roots = [document.root for document in original.compared.values()]
     causes = [cause for each in original.causes.values() for cause in each]
-    names = _Names(roots)
-    kept: Counter[str] = Counter()
-    for tag, count in names.tags.items():
-        kept[names.of(tag)] += count
-    telling = {names.of(each.tag) for each in names.attributed} | members.keys()
-    lost: Counter[str] = Counter()
-    doubtful: Counter[str] = Counter()  # dropped elements, of which it is not known which
+    stock = _Stock([document.root for document in original.compared.values()])
+    kept, lost = stock.elements.copy(), Counter[str]()
+    for cause, place in _at_elements(causes):
+        if place.kind in _LOSSES:
+            name = f"{place.tag}@{place.attribute}" if place.attribute else place.tag
+            lost[name] += cause["count"]
+            kept.subtract(_inside(cause) if place.drops_subtree else {name: cause["count"]})
+
+    # It matters which elements were struck only if those of their name are not all alike.
+    telling = stock.varied() | members.keys()
+    open_places = places_to_align(causes, members)
+    unplaced: Counter[str] = Counter()  # struck elements, each of which may have had anything
     changed: set[tuple[Element, str]] = set()
     dropped: set[Element] = set()
-    open_places = places_to_align(causes, members)
-    for cause in causes:
-        place, where = place_of(cause["id"]), local_place(cause["id"])
-        tag, parent = unkeyed(place.tag), unkeyed(place.parent)
-        inside = Counter({tag: cause["count"]} if not place.attribute else {})
-        if place.drops_subtree:
-            inside = Counter(cause["elements"])
-        if place.kind in _LOSSES and _is_of_an_element(place):
-            lost[f"{tag}@{place.attribute}" if place.attribute else tag] += cause["count"]
-            for name, count in inside.items():
-                kept[unkeyed(name)] -= count
-        matters = parent in members or not telling.isdisjoint(map(unkeyed, [tag, *inside]))
-        if where not in open_places or not matters:
+    for cause, place in _at_elements(causes):
+        if (where := local_place(cause["id"])) not in open_places:
             continue
-        if (struck := original.struck(where, may_align)) is None:
-            doubtful.update({unkeyed(name): count for name, count in inside.items()})
-            doubtful[tag if place.attribute else parent] += cause["count"] * (
-                place.attribute != "" or parent in members
-            )
+        names = _inside(cause) if place.drops_subtree else Counter({place.tag: cause["count"]})
+        if place.drops_subtree and place.parent in members:
+            names[place.parent] += cause["count"]
+        if telling.isdisjoint(names) or (struck := original.struck(where, may_align)) is None:
+            unplaced.update(names)
         elif place.drops_subtree:
             dropped.update(struck)
         else:
             changed.update((element, where.attribute) for element in struck)
 
-    def is_seen(element: Element) -> bool:
-        return element not in hidden
-
     hidden = {each for element in dropped for each in element.iter("*")}
-    parts = Counter((str(each.tag), *each.keys()) for each in filter(is_seen, names.attributed))
-    held: Counter[str] = Counter()
-    for (tag, *keys), count in parts.items():
-        for key in keys:
-            held[f"{names.of(tag)}@{names.of(key)}"] += count
-    held.subtract({name: count for name, count in lost.items() if "@" in name})
-    for tag in [tag for tag in names.tags if names.of(tag) in members]:
-        name = names.of(tag)
-        for element in filter(is_seen, (each for root in roots for each in root.iter(tag))):
-            for value, is_lost in _members(element, changed, dropped):
+    held = stock.attributes - stock.attributes_of(hidden)
+    for name in members.keys() & stock.elements.keys():
+        for element in stock.named(name):
+            for value, is_lost in _members(element, changed, dropped, hidden):
                 if (key := member_key(value)) in members[name]:
                     (lost if is_lost else held)[f"{name}={key}"] += 1
-    for element in dropped:
-        name = names.of(element.tag)
-        for value, _ in _members(element, changed, dropped) if name in members else ():
-            if (key := member_key(value)) in members[name] and not len(element):
-                lost[f"{name}={key}"] += 1
+    is_exact = True
     for name, count in held.items():
-        kept[name] += count - doubtful[name.partition("@")[0].partition("=")[0]]
-    return Census(+kept, lost, not +doubtful)
+        element_name = name.partition("@")[0].partition("=")[0]
+        kept[name] += count - unplaced[element_name]
+        is_exact &= not (unplaced[element_name] and element_name in telling and kept[element_name])
+    return Census(+kept, lost, is_exact)
 
 
-def _is_of_an_element(place: Place) -> bool:
-    return place.compared and place.parent != ARCHIVE and not place.tag.startswith(("#", "?"))
+def _at_elements(causes: Iterable[Cause]) -> Iterator[tuple[Cause, Place]]:
+    """The causes that strike elements or attributes, with their places as an index names them."""
+    for cause in causes:
+        place = place_of(cause["id"])
+        if place.compared and place.parent != ARCHIVE and not place.tag.startswith(("#", "?")):
+            yield cause, place_of(unkeyed(cause["id"]))
+
+
+def _inside(drop: Cause) -> Counter[str]:
+    inside: Counter[str] = Counter()
+    for name, count in drop["elements"].items():
+        inside[unkeyed(name)] += count
+    return inside
 
 
 def _members(
-    element: Element, changed: set[tuple[Element, str]], dropped: set[Element]
+    element: Element, changed: set[tuple[Element, str]], dropped: set[Element], hidden: set[Element]
 ) -> Iterator[tuple[str, bool]]:
-    """All of an element that could be a member of its enum, and whether it was lost."""
-    yield text_of(element), (element, "") in changed
-    yield from ((value, (element, local(key)) in changed) for key, value in element.items())
-    yield from ((local(child.tag), child in dropped) for child in children_of(element))
+    """All that was seen of an element that could be a member of its enum, and if it was lost."""
+    is_gone = element in dropped
+    if is_gone or element not in hidden:
+        yield text_of(element), is_gone or (element, "") in changed
+        for key, value in element.items():
+            yield value, is_gone or (element, local(key)) in changed
+    if element not in hidden:
+        yield from ((local(child.tag), child in dropped) for child in children_of(element))
 
 
-class _Names:
-    """The names in some trees, as the documents spell them and as an index does."""
+class _Stock:
+    """The elements and attributes of some trees, named as the documents spell them."""
 
     def __init__(self, roots: list[Element]) -> None:
         self._roots = roots
         self._spellings: dict[str, str] = {}
-        self.tags: Counter[str] = Counter()
-        self.attributed: list[Element] = []
+        self._tags: Counter[str] = Counter()
+        self._attributed: list[Element] = []
         for root in roots:
-            self.tags.update(map(attrgetter("tag"), root.iter("*")))
-            self.attributed += root.xpath("//*[@*]")
+            self._tags.update(map(attrgetter("tag"), root.iter("*")))
+            self._attributed += root.xpath("//*[@*]")
+        self.elements: Counter[str] = Counter()
+        for tag, count in self._tags.items():
+            self.elements[self._name(tag)] += count
+        self.attributes = self.attributes_of(self._attributed)
 
-    def of(self, name: Any) -> str:
+    def attributes_of(self, elements: Iterable[Element]) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for (tag, *keys), count in Counter([(each.tag, *each.keys()) for each in elements]).items():
+            for key in keys:
+                counts[f"{self._name(tag)}@{self._name(key)}"] += count
+        return counts
+
+    def varied(self) -> set[str]:
+        """The names of elements that do not all have the same attributes."""
+        counts = ((name.partition("@")[0], count) for name, count in self.attributes.items())
+        return {name for name, count in counts if count < self.elements[name]}
+
+    def named(self, name: str) -> list[Element]:
+        tags = [tag for tag in self._tags if self._name(tag) == name]
+        return [element for root in self._roots for element in root.iter(*tags)]
+
+    def _name(self, name: Any) -> str:
         if name not in self._spellings:
             self._spellings[name] = self._spelling(name) if name.startswith("{") else name
         return self._spellings[name]
 
     def _spelling(self, name: str) -> str:
         prefixes: Iterator[str | None]
-        if name in self.tags:
+        if name in self._tags:
             prefixes = (each.prefix for root in self._roots for each in root.iter(name))
         else:
-            owner = next(each for each in self.attributed if name in each.attrib)
-            bound = owner.nsmap.items()
+            bound = next(each for each in self._attributed if name in each.attrib).nsmap.items()
             prefixes = (prefix for prefix, uri in bound if prefix and name.startswith(f"{{{uri}}}"))
         prefix = next(prefixes, None)
         return f"{prefix}:{local(name)}" if prefix else local(name)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 from pipeline.classify.overview import ranked
 from pipeline.errors import counted
-from pipeline.evidence.candidates import Pool
+from pipeline.evidence.candidates import Pool, condition_on
 from pipeline.evidence.conditions import Condition, Subject, worded
 from pipeline.evidence.sites import local_place, site_name
 from pipeline.evidence.survey import Block, Question, local_path
@@ -153,7 +153,7 @@ def _ways(cause: LabelledCause, question: Question) -> list[Way]:
         return cause["ways"]
     if question.holding:
         return [way for way in cause["ways"] if question.holding in way["holds"]]
-    return [way for way in cause["ways"] if set(question.other_parts).isdisjoint(way["holds"])]
+    return [way for way in cause["ways"] if set(question.parts).isdisjoint(way["holds"])]
 
 
 def _examples(
@@ -218,7 +218,7 @@ def contrast(question: Question, found: Sequence[FileBlock]) -> Contrast:
     if not spared and hit >= _FEW:
         result.update({"finding": "always", "headline": f"always. {strikes}.", "unexplained": 0})
         result["triggers"] = [told.always(hit)]
-    elif fits := search.triggers(_given(question)):
+    elif fits := search.triggers(_given(question, search.pool)):
         for fit in fits:
             left &= ~fit.candidate.sites
         result.update({"finding": "conditional", "headline": f"{strikes}, when:"})
@@ -249,11 +249,23 @@ def _site_noun(question: Question) -> str:
     return f"<{name}> site" if (name := names.pop()) else "document"
 
 
-def _given(question: Question) -> Condition | None:
-    if not question.holding:
-        return None
-    path = local_path(question.holding)
-    return Condition(aspect="content", path=path, test="", argument="", negated=False)
+def _given(question: Question, pool: Pool) -> list[Condition]:
+    """The conditions that need no proof, since there is a reason to ask just those.
+
+    A cause was split by what its elements hold. And libraries so often leave out what is empty
+    that, if it is all that is lost, two such are enough.
+    """
+    parts = question.parts if question.holding is None else filter(None, [question.holding])
+    subjects = [Subject("content", local_path(part)) for part in parts]
+    empty = Subject("empty", "")
+    are_drops = all(local_place(each).drops_subtree for each in question.causes)
+    if (
+        are_drops
+        and pool.observed.get(empty, {}).get(None) == pool.hits
+        and pool.hits.bit_count() > 1
+    ):
+        subjects.append(empty)
+    return [condition_on(subject) for subject in subjects]
 
 
 class _Telling:

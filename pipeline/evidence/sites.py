@@ -4,7 +4,7 @@ The report's counts often settle that, as when a cause struck no site or every s
 aligned only where they do not. What lies inside a dropped element is no site: nothing was seen of it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
@@ -77,27 +77,28 @@ def _strikes_the_parent(place: Place) -> bool:
     return is_added or place.kind is SHUFFLE or place.tag.startswith(("#", "?"))
 
 
-def hidden_by(place: Place, cause: Cause) -> int:
-    """At most how many of a place's sites another cause of the same file has taken away."""
-    other = local_place(cause["id"])
-    if not site_name(place):
-        return 0
-    if other.attribute:
-        is_taken = other.kind in _TAKE_AN_ATTRIBUTE_AWAY and other[1:] == place[1:]
-        changes_it = place.kind is not ADD and place.kind not in _TAKE_AN_ATTRIBUTE_AWAY
-        return cause["count"] if is_taken and changes_it else 0
-    if not other.drops_subtree:
-        return 0
-    inside = {unkeyed(local(name)): count for name, count in cause["elements"].items()}
-    is_top = other != place and other[1:3] == place[1:3]
-    return inside.get(unkeyed(site_name(place)), 0) * (is_top or unkeyed(place.parent) in inside)
+def taken_by(cause: Cause) -> Counter[str]:
+    """How many elements of each name a cause took away, or attributes as `element@attribute`."""
+    place, taken = local_place(cause["id"]), Counter[str]()
+    if place.attribute and place.kind in _TAKE_AN_ATTRIBUTE_AWAY:
+        taken[f"{unkeyed(place.tag)}@{place.attribute}"] = cause["count"]
+    for name, count in cause["elements"].items() if place.drops_subtree else ():
+        taken[unkeyed(local(name))] += count
+    return taken
+
+
+def needed_by(place: Place) -> list[str]:
+    """The names, as `taken_by` has them, whose loss hides a site of this place."""
+    name = unkeyed(site_name(place))
+    changes_an_attribute = place.attribute and place.kind not in (ADD, *_TAKE_AN_ATTRIBUTE_AWAY)
+    return [name, f"{name}@{place.attribute}"] if changes_an_attribute else [name]
 
 
 class Original:
     """One file's expected document or archive, with the causes that the report gives it.
 
     The pair is aligned once at most: for the `wanted` places, and for the causes whose values are
-    to be `listed`. Raises UnusableError.
+    to be `listed`.
     """
 
     def __init__(
@@ -120,13 +121,19 @@ class Original:
         self.causes: dict[Place, list[Cause]] = {}
         for cause in causes:
             self.causes.setdefault(local_place(cause["id"]), []).append(cause)
-        self.documents = _documents(expected)
-        # Nothing was seen of a member that is lost or came back broken.
-        self.compared = self.documents
-        if None not in self.documents and any(map(_loses_a_member, self.causes)):
-            with suppress(UnusableError):
-                kept = _documents(read_actual())
-                self.compared = {name: each for name, each in self.compared.items() if name in kept}
+
+    @cached_property
+    def documents(self) -> dict[str | None, Document]:
+        """By member. A plain document has none. Raises UnusableError, as may all that looks at it."""
+        return _documents(self._expected)
+
+    @cached_property
+    def compared(self) -> dict[str | None, Document]:
+        """The documents, but for members that were lost or came back broken."""
+        if None in self.documents or not any(map(_loses_a_member, self.causes)):
+            return self.documents
+        kept = _documents(self._read_actual())
+        return {name: each for name, each in self.documents.items() if name in kept}
 
     def find(self, place: Place, may_align: bool) -> Found:
         """The sites of a place. That of a whole file is the root of its first document."""
@@ -166,10 +173,13 @@ class Original:
         """Those of each occurrence of a `listed` cause, from and to."""
         return [(each.old, each.new) for each in self._occurrences[cause_id]]
 
+    def may_hold(self, word: str) -> bool:
+        """False if the bytes show, with no parsing, that this name is nowhere in the file."""
+        return not (self._is_like_ascii and word.isascii()) or word.encode() in self._expected
+
     @cached_property
-    def has_namespaces(self) -> bool:
-        """Whether any name might be in a namespace. UTF-16 and archives hide the word."""
-        return b"xmlns" in self._expected or b"\0" in self._expected
+    def _is_like_ascii(self) -> bool:
+        return b"\0" not in self._expected[:8] and not is_archive(self._expected)
 
     def candidates(self, place: Place) -> list[Element]:
         """The elements at which a place's cause might strike, hidden or not."""
@@ -197,16 +207,24 @@ class Original:
         return candidates <= 1 or (candidates == count and not _strikes_the_parent(place))
 
     def _hiders(self, place: Place) -> dict[Place, int]:
-        most = {
-            other: sum([hidden_by(place, cause) for cause in causes])
-            for other, causes in self._takers.items()
-        }
-        return {other: count for other, count in most.items() if count}
+        """The places that took some of a place's sites away, with at most how many."""
+        hiders: dict[Place, int] = {}
+        for name in needed_by(place):
+            for other, taken in self._takers.get(name, {}).items():
+                is_same_place = other != place and other[1:3] == place[1:3]
+                if is_same_place or (not other.attribute and unkeyed(place.parent) in taken):
+                    hiders[other] = taken[name]
+        return hiders
 
     @cached_property
-    def _takers(self) -> dict[Place, list[Cause]]:
-        causes = self.causes.items()
-        return {place: each for place, each in causes if place.kind in _TAKE_AN_ATTRIBUTE_AWAY}
+    def _takers(self) -> dict[str, dict[Place, Counter[str]]]:
+        """By name: the places that took some away, each with all that it took."""
+        takers: dict[str, dict[Place, Counter[str]]] = defaultdict(dict)
+        for place, causes in self.causes.items():
+            taken = sum(map(taken_by, causes), Counter[str]())
+            for name in taken:
+                takers[name][place] = taken
+        return takers
 
     @cached_property
     def _occurrences(self) -> Mapping[str, list[Occurrence]]:
@@ -237,13 +255,19 @@ class Original:
         if not (name := site_name(place)):
             could = self._count(place) or self._could_strike_the_file(place)
             return [each.root for each in self.documents.values()][:1] if could else []
+        if not all(self.may_hold(unkeyed(each)) for each in (name, place.parent)):
+            return []
         named = self._named(name)
         if place.kind is SHUFFLE:
             return [each for each in named if sum(self._are(each, place.tag)) > 1]
         if _strikes_the_parent(place):
             return [each for each in named if place.kind.is_new or _has_node(each, place.tag)]
-        parents = set(self._named(place.parent)) if place.parent and named else {None}
-        named = [each for each in named if each.getparent() in parents]
+        parents = [each.getparent() for each in named]
+        fits = {
+            each: ("" if each is None else self._name(each)) == place.parent
+            for each in set(parents)
+        }
+        named = [each for each, parent in zip(named, parents, strict=True) if fits[parent]]
         if place.attribute:
             is_new, attribute = place.kind.is_new, place.attribute
             return [each for each in named if (attribute_key(each, attribute) is None) == is_new]

@@ -21,7 +21,7 @@ from pipeline.evidence.sites import (
 from pipeline.inputs.document import Element
 from pipeline.model.causes import Place, place_of, unkeyed
 
-_FEW_SITES = 48  # are never sampled
+_FEW_SITES = 32  # are never sampled
 _OF_FILES = [name for name, aspect in ASPECTS.items() if aspect.holder == "file"]
 _OF_ELEMENTS = [name for name in ASPECTS if name not in _OF_FILES]
 
@@ -32,7 +32,7 @@ class Question(NamedTuple):
     name: str
     causes: list[str]
     holding: str | None = None  # as in Bug
-    other_parts: Sequence[str] = ()  # what the other bugs of a split cause hold
+    parts: Sequence[str] = ()  # what each bug of its cause holds, if that is split
 
 
 class Allowance(NamedTuple):
@@ -80,6 +80,7 @@ class _Tally:
 def survey(original: Original, question: Question, allowance: Allowance) -> list[Block]:
     """A file's sites for all the places of a question."""
     tallies: dict[tuple[str, ...], _Tally] = defaultdict(_Tally)
+    is_plain = not original.may_hold("xmlns")
     for place in dict.fromkeys(map(local_place, question.causes)):
         found = original.find(place, allowance.may_align)
         ids = list({cause["id"]: None for cause in original.causes.get(place, ())})
@@ -90,7 +91,6 @@ def survey(original: Original, question: Question, allowance: Allowance) -> list
             tally.unaligned_hits += found.hit_count
             tally.unaligned_misses += found.miss_count
             continue
-        is_plain = not original.has_namespaces
         for site in found.sites:
             cause = ""
             if site in found.hits:
@@ -191,7 +191,7 @@ def _is_of_this_part(dropped: Element, question: Question, place: Place) -> bool
         holds.update([f"{name}/{local(each.tag)}" for each in children_of(child)])
     if question.holding:
         return local_path(question.holding) in holds
-    return holds.isdisjoint(map(local_path, question.other_parts))
+    return holds.isdisjoint(map(local_path, question.parts))
 
 
 def local_path(path: str) -> str:

@@ -59,13 +59,13 @@ class Search:
         # For each remoteness, how many conditions are as near: each was a chance to be lucky.
         self._tried = list(accumulate(tried[step] for step in range(max(tried, default=0) + 1)))
 
-    def triggers(self, given: Condition | None = None) -> list[Fit]:
-        """The largest first. `given` is known to matter, and needs only to fit."""
+    def triggers(self, given: Sequence[Condition]) -> list[Fit]:
+        """The largest first. The `given` conditions are known to matter, and need only to fit."""
         pool, found = self.pool, []
         left = pool.all
         for alike in self._alike.values():
             for each in alike:
-                if each.conditions == (given,) and self._strikes(each, left):
+                if each.conditions[0] in given and self._strikes(each, left):
                     found.append(self._fit(each))
                     left &= ~each.sites
         while len(found) < _MOST and (best := self._best(left)) and self._is_no_luck(best, left):
@@ -109,7 +109,7 @@ class Search:
         alike = [
             each.conditions[0]
             for each in self._alike.get(candidate.sites, ())
-            if each is not candidate and not each.is_incidental
+            if each is not candidate and not (each.is_incidental or _restates(each, candidate))
         ]
         return Fit(candidate, self.counts(candidate.sites), alike)
 
@@ -148,7 +148,15 @@ class Search:
                 )  # noqa: B023
                 ranked.append(_both(seed, second))
         ranked.sort(key=score, reverse=True)
-        return next((each for each in ranked if self._matters(each, among)), None)
+        fit = (each for each in ranked if self._matters(each, among))
+        return next((each for each in fit if self._needs_its_parts(each, among)), None)
+
+    def _needs_its_parts(self, candidate: Candidate, among: int) -> bool:
+        """Whether each of two conditions tells hits apart among the sites that meet the other."""
+        return all(
+            self._is_no_luck(part, among & other.sites)
+            for part, other in zip(candidate.parts, reversed(candidate.parts), strict=True)
+        )
 
     def _strikes(self, candidate: Candidate, among: int) -> bool:
         """Whether it spares few of its sites, and far fewer than are spared without it."""
@@ -183,6 +191,14 @@ class Search:
         return parts * math.log(max(1, tried)) + doubt
 
 
+def _restates(other: Candidate, candidate: Candidate) -> bool:
+    """Whether it is about the same thing, and so no other explanation."""
+    one, two = other.conditions[0], candidate.conditions[0]
+    if {one["aspect"], two["aspect"]} <= {"empty", "value", "every"}:
+        return one["aspect"] != two["aspect"] or one["path"] != two["path"]
+    return bool(two["path"]) and one["path"] != two["path"] and two["path"] in one["path"]
+
+
 def _is_near(candidate: Candidate) -> bool:
     return candidate.remoteness <= _NEAR and not candidate.is_incidental
 
@@ -193,6 +209,7 @@ def _both(one: Candidate, other: Candidate) -> Candidate:
         one.sites & other.sites,
         one.remoteness + other.remoteness + _SECOND_CONDITION,
         is_incidental=one.is_incidental or other.is_incidental,
+        parts=(one, other),
     )
 
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 import orjson
 
 from pipeline.advice.hiding import hides_everything
-from pipeline.advice.selecting import find
+from pipeline.advice.selecting import Selection, find
 from pipeline.errors import TriageError, counted
 from pipeline.evidence.audit import Audit, audit
 from pipeline.evidence.census import Census, census, places_to_align
@@ -28,7 +28,7 @@ from pipeline.evidence.explain import (
     explanation,
     unmeasured,
 )
-from pipeline.evidence.sites import Original, hidden_by, local_place, site_name
+from pipeline.evidence.sites import Original, local_place, needed_by, site_name, taken_by
 from pipeline.evidence.survey import Allowance, Block, Question, survey
 from pipeline.inputs.corpus import read_document
 from pipeline.inputs.document import UnusableError
@@ -45,9 +45,11 @@ from pipeline.tasks.workers import spread
 Result = TypeVar("Result")
 
 _KEPT_RESULTS = 256
-_ALIGNED_BYTES, _ALIGNED_SHARE = 5_000_000, 0.1  # of the expected documents: whichever is more
+_ALIGNED_BYTES, _ALIGNED_SHARE = 3_000_000, 0.07  # of the expected documents: whichever is more
 _ALIGNED_FILES = 2  # at least
-_DESCRIBED, _DESCRIBED_IN_A_FILE = 2000, 12  # about so many hits in all, and as many misses
+_RARE = 500  # hits, of which each one matters and few need describing: such a bug gets more room
+_RARE_ROOM = 3
+_DESCRIBED, _DESCRIBED_IN_A_FILE = 1500, 8  # about so many hits in all, and as many misses
 _SEARCH_BYTES = 100  # of XML, that take as long to read as one described site takes to search
 _NOTHING_JUDGED = "This run judged no file, so there is nothing to measure."
 
@@ -88,14 +90,12 @@ def audited(reading: Reading, cache_root: Path) -> Audit:
 
 
 def _question(report: Report, name: str) -> Question:
-    bug = next((bug for bug in report["bugs"] if bug["name"] == name), None)
-    if not bug:
-        selection = find(report, name)
-        return Question(name, selection.causes if selection else [name])
-    if "holding" not in bug:
-        return Question(name, bug["causes"])
-    parts = [each.get("holding") for each in report["bugs"] if each["causes"] == bug["causes"]]
-    return Question(name, bug["causes"], bug["holding"], list(filter(None, parts)))
+    selection = find(report, name) or Selection([name], None)
+    bugs = [bug for bug in report["bugs"] if bug["causes"] == selection.causes]
+    parts = [part for bug in bugs if (part := bug.get("holding"))]
+    return Question(
+        name, selection.causes, selection.bug.get("holding") if selection.bug else None, parts
+    )
 
 
 class _Corpus:
@@ -146,20 +146,31 @@ class _Corpus:
         originals = {file: os.path.getsize(path) for file, path in self._originals.items()}
         return expected_sizes(self._reading.pairs) | originals
 
-    def to_align(self, files: Collection[str]) -> set[str]:
-        """As many as the budget allows: the smallest, for their number, and others by lot."""
+    @cached_property
+    def taken(self) -> dict[str, set[str]]:
+        """For each file, the names that its causes took away."""
+        return {
+            file: {name for cause in self.causes.get(file, ()) for name in taken_by(cause)}
+            for file in self.sizes
+        }
+
+    def to_align(self, *groups: Collection[str], times: int = 1) -> set[str]:
+        """As many files as some times the budget allows, the earlier groups first.
+
+        The smallest are taken for their number, and others by lot.
+        """
         sizes = self.sizes
-        room = max(_ALIGNED_BYTES, _ALIGNED_SHARE * sum(sizes.values()))
+        room = times * max(_ALIGNED_BYTES, _ALIGNED_SHARE * sum(sizes.values()))
         chosen: set[str] = set()
-        by_size = sorted(files, key=lambda file: (sizes[file], file))
-        by_lot = sorted(files, key=lambda file: zlib.crc32(file.encode()))
-        for order, spare in ((by_size, room / 2), (by_lot, 0)):
-            for file in order:
-                if file not in chosen and (
-                    room - sizes[file] >= spare or len(chosen) < _ALIGNED_FILES
-                ):
-                    chosen.add(file)
-                    room -= sizes[file]
+        for files in groups:
+            by_size = sorted(files, key=lambda file: (sizes[file], file))
+            by_lot = sorted(files, key=lambda file: zlib.crc32(file.encode()))
+            for order, spare in ((by_size, room / 2), (by_lot, 0)):
+                for file in order:
+                    fits = room - sizes[file] >= spare or len(chosen) < _ALIGNED_FILES
+                    if fits and file not in chosen:
+                        chosen.add(file)
+                        room -= sizes[file]
         return chosen
 
     def each(
@@ -181,14 +192,14 @@ class _Corpus:
 
         def attempt(file: str) -> Result | None:
             causes = self.causes.get(file, [])
+            expected = read(file, True)
+            original = Original(
+                expected, lambda: read(file, False), causes, self._keys, *wanted(file)
+            )
             try:
-                expected = read(file, True)
-                original = Original(
-                    expected, lambda: read(file, False), causes, self._keys, *wanted(file)
-                )
+                return work(file, original) if expected else None
             except UnusableError:
                 return None
-            return work(file, original)
 
         sizes = [self.sizes[file] for file in files]
         results = spread(attempt, files, sizes, "Reading the dump", self.jobs)
@@ -215,34 +226,23 @@ class _Plan:
         self._hits: dict[str, int] = {}
         self._unlisted: dict[str, list[str]] = {}
         self.files: set[str] = set()
-        names = {site_name(place): place for place in places}
-        open_files = []
+        names = {name for place in places for name in needed_by(place)}
+        hiding = []
         for file in corpus.sizes:
             causes = corpus.causes.get(file, [])
-            own = [each for each in causes if local_place(each["id"]) in places]
-            if own or not any(hides_everything(each["id"]) for each in causes):
-                self.files.add(file)
-            if own:
+            if own := [each for each in causes if local_place(each["id"]) in places]:
                 self._hits[file] = sum(each["count"] for each in own)
                 self._unlisted[file] = self._with_unlisted_values(own)
-            if (
-                own
-                or any(
-                    hidden_by(place, each)
-                    for each in causes
-                    if each["elements"]
-                    for place in names.values()
-                )
-                or any(
-                    local_place(each["id"])[1:] == place[1:]
-                    for each in causes
-                    for place in names.values()
-                )
-            ):
-                open_files.append(file)
-        self._aligned = corpus.to_align(open_files)
+            elif any(hides_everything(each["id"]) for each in causes):
+                continue
+            elif not names.isdisjoint(corpus.taken[file]):
+                hiding.append(file)
+            self.files.add(file)
         self._all_hits = sum(self._hits.values())
         self._all_bytes = sum(self._sizes.values())
+        times = _RARE_ROOM if self._all_hits <= _RARE else 1
+        self._aligned = corpus.to_align(self._hits, times=times)
+        self._aligned |= corpus.to_align(self._hits, hiding)
 
     def _with_unlisted_values(self, own: list[LabelledCause]) -> list[str]:
         own = [each for each in own if each["id"] in self.question.causes]
