@@ -54,52 +54,64 @@ class Pool:
         data = sites.to_bytes(self._length, "little")
         return [int.from_bytes(data[span], "little") for span in self._spans]
 
-    def candidates(self) -> Iterator[Candidate]:
-        """Single conditions, in an order that depends on no file's."""
+    def candidates(self, of_order: bool) -> Iterator[Candidate]:
+        """Single conditions. If the bug is `of_order`, all but the order of children is remote."""
         for subject, masks in sorted(self.observed.items()):
             aspect = ASPECTS[subject.aspect]
             remoteness = aspect.remoteness + subject.path.count("/")
+            if of_order:
+                remoteness = 0 if subject.aspect == "order" else remoteness + 1
             if there := masks.get(None):
                 yield Candidate((condition_on(subject),), there, remoteness)
                 absent = condition_on(subject, negated=True)
                 yield Candidate((absent,), self.all & ~there, remoteness + _NEGATED)
             values = {value: mask for value, mask in masks.items() if value is not None}
-            if (valued := _union(values.values())) & self.hits:
-                for each in self._about_values(subject, dict(sorted(values.items())), valued):
-                    yield each._replace(remoteness=each.remoteness + remoteness)
+            if _union(values.values()) & self.hits:
+                yield from self._about_values(
+                    subject, dict(sorted(values.items())), remoteness + of_order
+                )
 
     def _about_values(
-        self, subject: Subject, values: dict[str, int], valued: int
+        self, subject: Subject, values: dict[str, int], remoteness: int
     ) -> Iterator[Candidate]:
-        is_free = len(values) > _MANY_VALUES or any(
-            "." in each and is_number(each) for each in values
-        )
-        is_near = ASPECTS[subject.aspect].remoteness + subject.path.count("/") <= _FORMS_WITHIN
+        valued = _union(values.values())
+        is_count = ASPECTS[subject.aspect].counts
+        has_fractions = any("." in each and is_number(each) for each in values)
+        is_free = not is_count and (len(values) > _MANY_VALUES or has_fractions)
         for name, test in TESTS.items():
-            if name != "is" and (len(values) == 1 or not (is_near or test.measure)):
+            is_plain = name == "is" or test.sign and test.remoteness <= _FORMS_WITHIN
+            if not is_plain and (is_count or remoteness > _FORMS_WITHIN or len(values) == 1):
                 continue
+            total = remoteness + test.remoteness
             if test.measure:
                 if best := self._best_bound(test, values):
                     bound, sites, bounds = best
                     condition = condition_on(subject, name, f"{bound:.15g}")
-                    yield Candidate((condition,), sites, test.remoteness, bounds, is_free)
+                    yield Candidate(
+                        (condition,), sites, total, bounds, is_free and test.picks_values
+                    )
                 continue
-            by_argument: dict[str, int] = defaultdict(int)
+            met: dict[str, int] = defaultdict(int)
             for value, mask in values.items():
                 for argument in sorted(test.arguments(value)):
-                    by_argument[argument] |= mask
-            is_incidental = is_free and len(by_argument) > _MANY_VALUES // 2 and name != "holds"
-            choices = max(1, len(by_argument) / _TRIED)
-            for negated in (False, True):
-                met = {
-                    each: valued & ~mask if negated else mask for each, mask in by_argument.items()
-                }
-                for argument in nlargest(
-                    2 if negated else _TRIED, met, lambda each: self._fit(met[each])
-                ):  # noqa: B023
-                    condition = condition_on(subject, name, argument, negated)
-                    remoteness = test.remoteness + _NEGATED * negated
-                    yield Candidate((condition,), met[argument], remoteness, choices, is_incidental)
+                    met[argument] |= mask
+            if len(values) > 1:
+                met = {argument: sites for argument, sites in met.items() if sites != valued}
+            is_incidental, choices = is_free and test.picks_values, max(1, len(met) / _TRIED)
+            for argument in self._fittest(met, _TRIED):
+                condition = condition_on(subject, name, argument)
+                yield Candidate((condition,), met[argument], total, choices, is_incidental)
+            # That a coordinate is not one value is true of nearly all, and says no more than that it is there.
+            if not is_incidental or remoteness == 0:
+                unmet = {argument: valued & ~sites for argument, sites in met.items()}
+                for argument in self._fittest(unmet, 2):
+                    condition = condition_on(subject, name, argument, negated=True)
+                    yield Candidate(
+                        (condition,), unmet[argument], total + _NEGATED, choices, is_incidental
+                    )
+
+    def _fittest(self, sites: dict[str, int], most: int) -> list[str]:
+        return nlargest(most, sites, lambda argument: self._fit(sites[argument]))
 
     def _fit(self, sites: int) -> float:
         return _purity((sites & self.hits).bit_count(), sites.bit_count())

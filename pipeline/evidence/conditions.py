@@ -286,6 +286,7 @@ class Aspect(NamedTuple):
     there: str = ""
     absent: str = ""
     noun: str = ""  # for its value
+    counts: bool = False  # its value is a count, whose spelling means nothing
 
 
 ASPECTS = {
@@ -296,18 +297,18 @@ ASPECTS = {
     "order": Aspect("site", _order, 1, "its {0} comes before {1}", "no {0} in it comes before {1}"),
     "text": Aspect("site", _own_text, 1, noun="its element's text"),
     "bare": Aspect("site", _bareness, 2, "it has no attribute", "it has an attribute"),
-    "count": Aspect("site", _counts, 2, noun="the number of its {0}"),
+    "count": Aspect("site", _counts, 2, noun="the number of its {0}", counts=True),
     "repeat": Aspect("site", _repeat, 2, "it repeats an earlier sibling", "it repeats no sibling"),
     "sibling": Aspect("parent", _siblings, 2, "it has a sibling {0}", "it has no sibling {0}", "its sibling {0}"),
     "inside": Aspect("ancestor", _inside, 2, "it is inside {0}", "it is not inside {0}"),
-    "every": Aspect("kin", _every, 1, noun="every {0} in its {1}"),
+    "every": Aspect("kin", _every, 2, noun="every {0} in its {1}"),
     "after": Aspect("site", _after, 3, "it comes after a sibling {0}", "it comes after no {0}"),
     "first": Aspect("site", _at_an_end(0), 3, "it is the first child", "it is not the first child"),
     "last": Aspect("site", _at_an_end(-1), 3, "it is the last child", "it is not the last child"),
     "ancestor after": Aspect("ancestor", _ancestor_after, 3, "its ancestor {0} comes after {1}", "it has no ancestor {0} that comes after {1}"),
     "ancestor": Aspect("ancestor", _ancestor, 3, "it has an ancestor {0}", "it has no ancestor {0}", "its ancestor {0}"),
-    "number": Aspect("site", _number, 3, noun="its position among siblings of its name"),
-    "namesakes": Aspect("parent", _namesakes, 3, noun="the number of its name in its parent"),
+    "number": Aspect("site", _number, 3, noun="its position among siblings of its name", counts=True),
+    "namesakes": Aspect("parent", _namesakes, 3, noun="the number of its name in its parent", counts=True),
     "previous": Aspect("site", _neighbour(-1), 4, "it is just after {0}", "it is not just after {0}"),
     "next": Aspect("site", _neighbour(1), 4, "it is just before {0}", "it is not just before {0}"),
     "uncle": Aspect("grandparent", _ancestors_children, 4, "its ancestor {0} has {1}", "it has no ancestor {0} with {1}"),
@@ -327,6 +328,7 @@ class Test(NamedTuple):
     arguments: Callable[[str], Iterable[str]] = lambda _: ("",)  # those that a value would pass
     measure: Callable[[str], float | None] | None = None  # if the argument is a bound on this
     sign: int = 0  # of a bound: 1 for a lower one
+    picks_values: bool = False  # rather than a form that they have
 
 
 def _form(pattern: str, wording: str, opposite: str) -> Test:
@@ -346,7 +348,9 @@ def _bound(
     def passes(value: str, bound: str) -> bool:
         return (measured := measure(value)) is not None and sign * measured >= sign * float(bound)
 
-    return Test(passes, remoteness, wording, measure=measure, sign=sign)
+    return Test(
+        passes, remoteness, wording, measure=measure, sign=sign, picks_values=measure is not _places
+    )
 
 
 def _magnitude(value: str) -> float | None:
@@ -373,7 +377,7 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|[\W_]+").finditer
 _PUNCTUATION = re.compile(r"[^0-9A-Za-z\x80-\U0010ffff]").findall
 
 TESTS = {
-    "is": Test(str.__eq__, 1, "is {}", "is not {}", lambda value: (value,)),
+    "is": Test(str.__eq__, 1, "is {}", "is not {}", lambda value: (value,), picks_values=True),
     "holds": Test(str.__contains__, 2, "holds {}", "does not hold {}", _marks),
     "not ascii": _form(r"[^\0-\x7f]", "holds a character outside ASCII", "is all ASCII"),
     "outer blank": _form(r"\A\s|\s\Z", "starts or ends with a blank", "has no blank at its ends"),
@@ -386,7 +390,7 @@ TESTS = {
     "exponent": _form(r"\A[+-]?[\d.]+[eE][+-]?\d+\Z", "has an exponent", "has no exponent"),
     "leading zero": _form(r"\A[+-]?0\d[\d.]*\Z", "has a leading zero", "has no leading zero"),
     "trailing zero": _form(r"\A[+-]?\d*\.\d*0\Z", "has a trailing zero", "has no trailing zero"),
-    "starts": Test(str.startswith, 3, "starts with {}", "does not start with {}", _starts),
+    "starts": Test(str.startswith, 3, "starts with {}", "does not start with {}", _starts, picks_values=True),
     "at least": _bound(_magnitude, 1, 3, "is {} or more"),
     "at most": _bound(_magnitude, -1, 3, "is {} or less"),
     "places": _bound(_places, 1, 3, "has {} decimal places or more"),

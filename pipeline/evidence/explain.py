@@ -12,8 +12,17 @@ from pipeline.evidence.sites import local_place, site_name
 from pipeline.evidence.survey import Block, Question, local_path
 from pipeline.evidence.triggers import Fit, Search
 from pipeline.model.facts import MAX_FRAGMENT, Example, Key, from_first_difference
+from pipeline.model.kinds import REORDER
 from pipeline.model.numbers import is_number
-from pipeline.model.report import LabelledCause, Row, Way, cause_ids, folder_of, measured_causes
+from pipeline.model.report import (
+    LabelledCause,
+    Row,
+    Way,
+    cause_ids,
+    folder_of,
+    is_part,
+    measured_causes,
+)
 
 _EXAMPLES = 3
 _VALUES = 50
@@ -127,7 +136,6 @@ def explanation(
     commonest = sorted(filter(None, changes), key=lambda each: (-changes[each], repr(each)))
     places = {(cause["id"], file) for file, cause, _ in own}
     rows = [row for row in rows if row["file"] in files]
-    is_part = question.holding is not None
     return Explanation(
         cause=question.name,
         causes=dict(ranked(Counter(cause_id for cause_id, _ in places))),
@@ -135,7 +143,9 @@ def explanation(
         count=sum(way["count"] for _, _, ways in own for way in ways),
         files=sorted(files),
         sole_cause_files=sum(
-            row["bugs"] == [question.name] if is_part else set() < set(cause_ids(row)) <= wanted
+            row["bugs"] == [question.name]
+            if question.holding is not None
+            else set() < set(cause_ids(row)) <= wanted
             for row in rows
         ),
         accepted_files=sum(any(each["id"] in wanted for each in row["accepted"]) for row in rows),
@@ -151,9 +161,7 @@ def explanation(
 def _ways(cause: LabelledCause, question: Question) -> list[Way]:
     if question.holding is None:
         return cause["ways"]
-    if question.holding:
-        return [way for way in cause["ways"] if question.holding in way["holds"]]
-    return [way for way in cause["ways"] if set(question.parts).isdisjoint(way["holds"])]
+    return [way for way in cause["ways"] if is_part(question.holding, question.parts, way["holds"])]
 
 
 def _examples(
@@ -206,7 +214,10 @@ def contrast(question: Question, found: Sequence[FileBlock]) -> Contrast:
     hit, spared = sum(each.hit_count for each in blocks), sum(each.miss_count for each in blocks)
     described = sum(block.size for block in blocks)
     has_contrast = any(block.size > block.hits.bit_count() for block in blocks)
-    search = Search(blocks if has_contrast else [block._replace(observed={}) for block in blocks])
+    of_order = all(local_place(each).kind is REORDER for each in question.causes)
+    search = Search(
+        blocks if has_contrast else [each._replace(observed={}) for each in blocks], of_order
+    )
     told = _Telling(question, [each for each in found if each.block.size], search.pool)
     strikes = f"It strikes {hit} of {counted(hit + spared, _site_noun(question))}"
     result = unmeasured("")

@@ -17,11 +17,11 @@ from pipeline.inputs.archives import ARCHIVE, is_archive, members_of
 from pipeline.inputs.document import Document, Element, UnusableError
 from pipeline.model.causes import Place, place_of, unkeyed
 from pipeline.model.facts import Cause, Keys, Occurrence
-from pipeline.model.kinds import ADD, DROP, MOVE, RENAME, REORDER, SHUFFLE
+from pipeline.model.kinds import ADD, DROP, MOVE, REORDER, SHUFFLE
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _DOCTYPE = "#doctype"
-_TAKE_AN_ATTRIBUTE_AWAY = (DROP, RENAME, MOVE)
+_TAKE_AN_ATTRIBUTE_AWAY = (DROP, MOVE)
 
 
 class Found(NamedTuple):
@@ -146,6 +146,7 @@ class Original:
         for hider in hiders:
             for element in struck[hider] or ():
                 hidden.update([element] if hider.attribute else _within(element, place, hider))
+        hidden.difference_update(struck[place] or ())
         sites = [site for site in sites if site not in hidden] if hidden else sites
         if count and count == len(sites) and not _strikes_the_parent(place):
             return Found(sites, set(sites), count, 0)

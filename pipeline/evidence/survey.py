@@ -20,6 +20,7 @@ from pipeline.evidence.sites import (
 )
 from pipeline.inputs.document import Element
 from pipeline.model.causes import Place, place_of, unkeyed
+from pipeline.model.report import is_part
 
 _FEW_SITES = 32  # are never sampled
 _OF_FILES = [name for name, aspect in ASPECTS.items() if aspect.holder == "file"]
@@ -126,7 +127,10 @@ def _blocks(
     ]
     hits = [number for number, (_, _, cause) in enumerate(sites) if cause]
     misses = [number for number, (_, _, cause) in enumerate(sites) if not cause]
-    numbers = sorted(_some(hits, allowance.hits) + _some(misses, allowance.misses))
+    some_hits = _some(hits, allowance.hits)
+    # Where hits are many, the file's own misses are the best contrast: as large a share of them.
+    in_step = min(len(some_hits), len(misses) * len(some_hits) // max(1, len(hits)))
+    numbers = sorted(some_hits + _some(misses, max(allowance.misses, in_step)))
     if not (chosen := [sites[number] for number in numbers]):
         return
     if is_of_files:
@@ -189,9 +193,7 @@ def _is_of_this_part(dropped: Element, question: Question, place: Place) -> bool
     for child in children_of(dropped):
         holds.add(name := local(child.tag))
         holds.update([f"{name}/{local(each.tag)}" for each in children_of(child)])
-    if question.holding:
-        return local_path(question.holding) in holds
-    return holds.isdisjoint(map(local_path, question.parts))
+    return is_part(local_path(question.holding), list(map(local_path, question.parts)), holds)
 
 
 def local_path(path: str) -> str:

@@ -7,6 +7,7 @@ reader more than none, so the further it is from the site, the more it must expl
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from heapq import nlargest
 from itertools import accumulate
 from typing import NamedTuple
@@ -17,12 +18,13 @@ from pipeline.evidence.luck import Masks, Table, log_chance
 from pipeline.evidence.survey import Block
 
 _MOST = 16
+_OWN_VALUE = ("empty", "value")  # aspects
 _SEEDS = 4  # broad conditions that are tried with a second one
 _SECOND_CONDITION = 4  # its remoteness
 _DISCOUNT = 0.97  # what a candidate's worth keeps for each step of remoteness
 _NEAR = 2  # the remoteness up to which a trigger may explain only a few of the hits
 _STRIKES = 0.9  # of the sites that meet a trigger, at least
-_INCIDENTAL_STRIKES = 0.99
+_FARFETCHED_STRIKES = 0.98  # for an incidental condition, or two
 _REMOTE_SHARE = 0.5  # of the hits that are left, for a trigger that is not near
 _LEAST_SHARE = 0.1  # of all the hits, for the same
 _TOGETHER = 1 / 3  # of the hits, that all the triggers must explain
@@ -42,15 +44,13 @@ class Fit(NamedTuple):
 class Search:
     """The triggers among some blocks, of which some sites were struck and some spared."""
 
-    def __init__(self, blocks: Sequence[Block]) -> None:
+    def __init__(self, blocks: Sequence[Block], of_order: bool) -> None:
         self.pool = pool = Pool(blocks)
         self._hit_weights = _weights(blocks, hits=True)
         self._miss_weights = _weights(blocks, hits=False)
         self._alike: dict[int, list[Candidate]] = {}
         tried: Counter[int] = Counter()
-        for each in sorted(
-            pool.candidates(), key=lambda each: (each.is_incidental, each.remoteness)
-        ):
+        for each in sorted(pool.candidates(of_order), key=_plainness):
             if each.sites not in (0, pool.all):
                 alike = self._alike.setdefault(each.sites, [])
                 tried[each.remoteness] += 0 if alike else math.ceil(each.choices)
@@ -77,9 +77,15 @@ class Search:
         return sorted(found, key=lambda each: -each.counts.met_hit)
 
     def guess(self) -> Fit | None:
-        """A near condition that fits perfectly, though it may be by luck."""
+        """A near condition that fits perfectly, though it may be by luck.
+
+        Much is peculiar to a single site, so there only its own value is worth naming.
+        """
         alike = self._alike.get(self.pool.hits)
-        return self._fit(alike[0]) if alike and _is_near(alike[0]) else None
+        if not alike or not _is_near(alike[0]):
+            return None
+        is_own = alike[0].conditions[0]["aspect"] in _OWN_VALUE
+        return self._fit(alike[0]) if is_own or self.pool.hits.bit_count() > 1 else None
 
     def counts(self, sites: int) -> Table:
         """How many sites these stand for."""
@@ -109,7 +115,9 @@ class Search:
         alike = [
             each.conditions[0]
             for each in self._alike.get(candidate.sites, ())
-            if each is not candidate and not (each.is_incidental or _restates(each, candidate))
+            if each is not candidate
+            and _plainness(each) <= _plainness(candidate) + _NEAR
+            and not _restates(each, candidate)
         ]
         return Fit(candidate, self.counts(candidate.sites), alike)
 
@@ -119,7 +127,7 @@ class Search:
         total, hit = among.bit_count(), hits.bit_count()
         if not 0 < hit < total:
             return None
-        least_rate = 1 - 0.03 * (1 - hit / total)
+        least_rate = 1 - (1 - _STRIKES) * (1 - hit / total)
         as_they_are = _likelihood(hit, total - hit)
 
         def worth(sites: int, remoteness: int, least_rate: float = least_rate) -> float:
@@ -135,18 +143,18 @@ class Search:
             )
             return gain * _DISCOUNT**remoteness
 
+        def worth_with(seed: Candidate, each: Candidate) -> float:
+            return worth(seed.sites & each.sites, each.remoteness)
+
         def score(each: Candidate) -> float:
             return worth(each.sites, each.remoteness) - self._log_choices(each)
 
         useful = [each for each in self._candidates if each.sites & hits]
         ranked = nlargest(_SEEDS, useful, score)
         if ranked and ranked[0].sites & among != hits:
-            plain = [each for each in useful if not each.is_incidental]
+            plain = [each for each in useful if not each.is_incidental or each.remoteness <= _NEAR]
             for seed in nlargest(_SEEDS, plain, lambda each: worth(each.sites, each.remoteness, 0)):
-                second = max(
-                    useful, key=lambda each: worth(seed.sites & each.sites, each.remoteness)
-                )  # noqa: B023
-                ranked.append(_both(seed, second))
+                ranked.append(_both(seed, max(plain, key=partial(worth_with, seed))))
         ranked.sort(key=score, reverse=True)
         fit = (each for each in ranked if self._matters(each, among))
         return next((each for each in fit if self._needs_its_parts(each, among)), None)
@@ -164,7 +172,7 @@ class Search:
         if not met.met_hit:
             return False
         spared = met.met_spared / (met.met_hit + met.met_spared)
-        least = _INCIDENTAL_STRIKES if candidate.is_incidental else _STRIKES
+        least = _FARFETCHED_STRIKES if candidate.is_incidental or candidate.parts else _STRIKES
         return (
             spared <= 1 - least and 5 * spared * (rest.met_hit + rest.met_spared) <= rest.met_spared
         )
@@ -191,10 +199,15 @@ class Search:
         return parts * math.log(max(1, tried)) + doubt
 
 
+def _plainness(candidate: Candidate) -> float:
+    """Of conditions that the same sites meet, the least is the one to name."""
+    return candidate.remoteness + 1.5 * candidate.is_incidental
+
+
 def _restates(other: Candidate, candidate: Candidate) -> bool:
     """Whether it is about the same thing, and so no other explanation."""
     one, two = other.conditions[0], candidate.conditions[0]
-    if {one["aspect"], two["aspect"]} <= {"empty", "value", "every"}:
+    if {one["aspect"], two["aspect"]} <= {*_OWN_VALUE, "every"}:
         return one["aspect"] != two["aspect"] or one["path"] != two["path"]
     return bool(two["path"]) and one["path"] != two["path"] and two["path"] in one["path"]
 

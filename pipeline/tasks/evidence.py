@@ -17,6 +17,7 @@ import orjson
 
 from pipeline.advice.hiding import hides_everything
 from pipeline.advice.selecting import Selection, find
+from pipeline.classify.overview import nothing_fails
 from pipeline.errors import TriageError, counted
 from pipeline.evidence.audit import Audit, audit
 from pipeline.evidence.census import Census, census, places_to_align
@@ -37,7 +38,7 @@ from pipeline.inputs.manifest import find_originals
 from pipeline.inputs.pairs import read_side
 from pipeline.inputs.reports import rules_of
 from pipeline.model.causes import Place
-from pipeline.model.report import LabelledCause, Report, measured_causes
+from pipeline.model.report import LabelledCause, Report, contents_by_cause, measured_causes
 from pipeline.tasks.cache import Cache, code_digest, digest, stamp_of
 from pipeline.tasks.reading import Reading
 from pipeline.tasks.workers import spread
@@ -50,8 +51,8 @@ _ALIGNED_FILES = 2  # at least
 _RARE = 500  # hits, of which each one matters and few need describing: such a bug gets more room
 _RARE_ROOM = 3
 _DESCRIBED, _DESCRIBED_IN_A_FILE = 1500, 8  # about so many hits in all, and as many misses
+_SMALL_BYTES, _SMALL_ROOM = 8_000_000, 4  # a corpus so small is soon read, and gets more room
 _SEARCH_BYTES = 100  # of XML, that take as long to read as one described site takes to search
-_NOTHING_JUDGED = "This run judged no file, so there is nothing to measure."
 
 
 class _Answer(NamedTuple):
@@ -91,8 +92,7 @@ def audited(reading: Reading, cache_root: Path) -> Audit:
 
 def _question(report: Report, name: str) -> Question:
     selection = find(report, name) or Selection([name], None)
-    bugs = [bug for bug in report["bugs"] if bug["causes"] == selection.causes]
-    parts = [part for bug in bugs if (part := bug.get("holding"))]
+    parts = list(filter(None, contents_by_cause(report["bugs"]).get(selection.causes[0], ())))
     return Question(
         name, selection.causes, selection.bug.get("holding") if selection.bug else None, parts
     )
@@ -129,15 +129,19 @@ class _Corpus:
     @cached_property
     def _state(self) -> bytes:
         """The rows hold the digest of each pair, so they stand for the dump as well."""
-        stamps = [stamp_of(path) for path in self._originals.values()]
-        state = [self.report["files"], self._passed, stamps, repr(self._keys)]
-        if any(not row["digest"] for row in self.report["files"]):  # a crash has none
-            pairs = self._reading.pairs
-            state += [
-                stamp_of(pairs[row["file"]].expected)
-                for row in self.report["files"]
-                if not row["digest"] and row["file"] in pairs
-            ]
+        report, pairs = self.report, self._reading.pairs
+        crashed = [row["file"] for row in report["files"] if not row["digest"]]  # these have none
+        paths = [
+            *self._originals.values(),
+            *[pairs[file].expected for file in crashed if file in pairs],
+        ]
+        state = [
+            report["files"],
+            report["summary"],
+            self._passed,
+            repr(self._keys),
+            *map(stamp_of, paths),
+        ]
         return digest(code_digest(__name__), orjson.dumps(state)).encode()
 
     @cached_property
@@ -257,11 +261,13 @@ class _Plan:
         return self._unlisted.get(file, []) if self.may_align(file) else []
 
     def answer(self, file: str, original: Original) -> _Answer:
+        described = _DESCRIBED * (_SMALL_ROOM if self._all_bytes <= _SMALL_BYTES else 1)
+
         def share(part: int, whole: int) -> int:
-            return max(_DESCRIBED_IN_A_FILE, _DESCRIBED * part // max(1, whole))
+            return max(_DESCRIBED_IN_A_FILE, described * part // max(1, whole))
 
         hits = share(self._hits.get(file, 0), self._all_hits)
-        misses = max(hits, share(self._sizes[file], self._all_bytes))
+        misses = share(self._sizes[file], self._all_bytes)
         blocks = survey(original, self.question, Allowance(self.may_align(file), hits, misses))
         values: Changes = Counter()
         for cause_id in self.listed(file):
@@ -338,7 +344,9 @@ def _census(corpus: _Corpus, members: dict[str, list[str]]) -> list[Any]:
     for each in counts.values():
         kept.update(each.kept)
         lost.update(each.lost)
-    notes = [*corpus.notes(counts)] if counts else [_NOTHING_JUDGED]
+    notes = [*corpus.notes(counts)]
+    if not corpus.report["bugs"]:
+        notes.insert(0, nothing_fails(corpus.report["summary"]))
     if rough := sum(not each.is_exact for each in counts.values()):
         notes.append(
             f"{counted(rough, 'large file')} may have kept more attributes and members than were counted."
