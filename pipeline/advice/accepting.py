@@ -15,7 +15,7 @@ from pipeline.model.manners import ROUNDED
 from pipeline.model.report import Report, Way, contents_by_cause, is_part
 
 _FEW_VALUES = 5
-_CLOCK_TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:")
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])")
 
 Table = dict[str, Any]  # one [[accept]]
 
@@ -110,8 +110,8 @@ def _conditions(shown: Shown, others: set[str]) -> Iterator[tuple[str, object]]:
         ):
             yield "from", list(olds)
     elif (kind is VALUE or kind.is_new) and len(news) <= _FEW_VALUES:
-        # A time of day is most likely the time of writing, and will be another in the next dump.
-        named = sorted([new for new in news if new is not None and not _CLOCK_TIME.match(new)])
+        # A date is most likely that of the run, and will be another in the next dump.
+        named = sorted([new for new in news if new is not None and not _DATE.match(new)])
         if len(named) == len(news):
             yield "to", named
 

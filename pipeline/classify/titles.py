@@ -11,6 +11,7 @@ from pipeline.model.manners import described
 from pipeline.model.numbers import is_number
 
 _MOST_NAMES = 3
+_LONGEST_LIST = 45
 _LONGEST_VALUE = 40
 _LONGEST_TITLE = 90  # that a sample may make it
 _ARCHIVE = "#zip"
@@ -59,7 +60,9 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
         if len(owners) > 1:
             return f"{subject} {_agreed(kind.phrase, plural)}{where}"
         if owners == [""] and things[0][0] not in "#?":
-            subject = f"{subject} as its root"
+            if kind.is_new:
+                return f"{subject} is added as the root"
+            return f"the root, {subject}, is lost"
         return f"{_owner(owners[0])} {_VERBS[kind]} {subject}"
     if kind is REORDER:
         return f"the children of {subject} are reordered{where}"
@@ -93,7 +96,9 @@ def _described(subject: str, things: list[str], group: list[Tally]) -> str:
     if not value or len(things) > 1 or not (place.kind.is_new or group[0].count > 2):
         return subject
     return (
-        f'{subject}="{_cut(value)}"' if place.attribute else f"{subject} with the value {_quoted(value)}"
+        f'{subject}="{_cut(value)}"'
+        if place.attribute
+        else f"{subject} with the value {_quoted(value)}"
     )
 
 
@@ -156,8 +161,10 @@ def _owner(name: str) -> str:
 
 
 def _listing(names: list[str]) -> str:
-    if len(names) > _MOST_NAMES + 1:
-        names = [*names[:_MOST_NAMES], f"{len(names) - _MOST_NAMES} more"]
+    """The names, or as many as leave room for a verb."""
+    if len(names) > _MOST_NAMES + 1 or (len(names) > 2 and len("".join(names)) > _LONGEST_LIST):
+        shown = next((n for n in (3, 2) if len("".join(names[:n])) <= _LONGEST_LIST), 1)
+        names = [*names[:shown], f"{len(names) - shown} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 

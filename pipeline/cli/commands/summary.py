@@ -1,6 +1,7 @@
 """`summary`: one screen that says what the library does to documents."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 from typing import NamedTuple
 
 from pipeline.classify.overview import NEED_AN_INDEX, Overview, nothing_fails, overview_of
@@ -168,7 +169,11 @@ def _bug_lines(bug: Bug) -> list[str]:
     width = max(columns(start), min(_MARGIN + _TITLE, WIDTH - 2 - columns(name)))
     if width + 2 + columns(name) <= WIDTH:
         return [f"{pad(start, width)}  {name}"]
-    return [clip(start), Aside(f"{'':{_MARGIN + 2}}{name}")]
+    indent = " " * (_MARGIN + 2)
+    lines = wrap(start, WIDTH, subsequent_indent=indent, max_lines=2, placeholder=" …")
+    if len(lines) > 1 and columns(lines[-1]) + 2 + columns(name) <= WIDTH:
+        return [clip(lines[0]), f"{lines[-1]}  {name}"]
+    return [*map(clip, lines), Aside(indent + name)]
 
 
 def _next(last: _Run, command: Pasteable) -> Iterator[str]:
