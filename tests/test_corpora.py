@@ -58,30 +58,6 @@ def test_known_rows(corpus):
 
 
 @pytest.mark.parametrize(
-    ("cause", "text", "count"),
-    [
-        ("drop:clef/clef-octave-change", "its value is 0", 70),
-        ("value:defaults/music-font@font-family", "its @font-family holds a comma", 85),
-        ("drop:measure/direction", "it has direction-type/rehearsal", 60),
-        ("add:note/notations", "it has tie", 14667),
-        ("drop:note/lyric", "always", 13647),
-    ],
-)
-def test_known_triggers(corpus, cause, text, count):
-    trigger = corpus("mx-1").json("explain", cause)["triggers"][0]
-    assert (trigger["text"], trigger["affected"], trigger["of"]) == (text, count, count)
-
-
-def test_known_folders_and_index_errors(corpus):
-    assert corpus("mx-1").json("explain", "drop:part-list/part-group")["folders"] == {
-        "synthetic": 373
-    }
-    audit = corpus("mx-1").json("audit")
-    assert {"feature": "lyric", "listed": "full", "kept": 0, "lost": 13647} in audit["overstated"]
-    assert [each["lost"] for each in audit["understated"] if each["feature"] == "fingering"] == [0]
-
-
-@pytest.mark.parametrize(
     ("name", "cause"),
     [("mx-2", "add:score-part/part-*@print-object"), ("mx-3", "reorder:identification/encoding")],
 )

@@ -6,6 +6,7 @@ import shutil
 import jsonschema
 import pytest
 
+from pipeline.inputs.reports import read_report
 from tests.projects import DUMP, REPORT, ROOT
 
 FORMATS = ROOT / "tests" / "formats"
@@ -45,12 +46,16 @@ def test_a_stored_report_opens_in_every_command(project, path):
         causes = project.json("explain", row["file"], *named)["causes"]
         assert [each["group"] for each in causes] == [each["group"] for each in row["causes"]]
     assert project.run("compare", path, path).out.startswith("No change.")
-    for words in (["audit"], ["fixtures"], ["report", "--against", path]):
+    assert "its dump, /project/" in project.refused("audit", *named)
+    for words in (["fixtures"], ["report", "--against", path]):
         project.run(*words, *named)
 
 
-def test_each_cause_of_format_1_is_its_own_bug(project):
-    assert "Damage: 6 bugs" in project.run("summary", "--report", OLD).out
+def test_each_cause_of_format_1_is_its_own_bug():
+    report = read_report(OLD)
+    assert {bug["name"]: bug["causes"] for bug in report["bugs"]} == {
+        total["id"]: [total["id"]] for total in report["causes"]
+    }
 
 
 def test_the_old_rules_keep_their_leniency(today):

@@ -16,7 +16,8 @@ from tests.projects import REPORT
         (["diff", "a", "b"], "cannot read the document"),
         (["summary", "--report", "absent.json"], "absent.json: cannot read the report"),
         (["dump", "."], "no library"),
-        (["suite"], "no library"),
+        (["suite"], "no fixture"),
+        (["accept", "--form", "plan"], "cannot follow"),
     ],
 )
 def test_bad_usage(project, words, said):
