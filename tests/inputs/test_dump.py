@@ -22,7 +22,7 @@ def test_odd_names(project):
     project.run("classify", "--", folder)
     assert list(project.rows()) == sorted([*names[:-1], "\\xff.xml", "d/e.xml"])
     assert project.run("classify").parsed == (0, 7)
-    assert project.json("explain", "drop:r/a")["sites"] == 7
+    assert project.json("explain", "drop:r/a")["count"] == 7
 
 
 @pytest.mark.parametrize("known", [VERDICTS, "data/d/a__b.features.xml"])
