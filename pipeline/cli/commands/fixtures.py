@@ -63,7 +63,7 @@ def run(call: Call) -> None:
     report = reading.report
     path = project.path(arguments.dir) if arguments.dir else project.home / options.FIXTURES_FOLDER
     folder = FixtureFolder(path, as_text(project.short(path)))
-    slots = folder.slots(_targets(call, reading), {bug["name"] for bug in report["bugs"]})
+    slots = folder.slots(_targets(call, reading))
     bench = Bench(reading.pairs, rules_of(report), reading.sources.index, all_cause_ids(report))
     attempts = {
         Attempt(slot.target, bench): slot
