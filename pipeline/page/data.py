@@ -188,8 +188,7 @@ def _evidence(told: Explanation | None) -> _Json | None:
         }
 
     return {
-        **{key: told[key] for key in ("finding", "headline", "sites", "unexplained", "exact")},
-        "notes": told["notes"],
+        **{key: told[key] for key in ("finding", "headline", "sites", "exact", "notes")},
         "triggers": [*map(counts, told["triggers"])],
         "guess": told["guess"] and counts(told["guess"]),
     }

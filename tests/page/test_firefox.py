@@ -78,7 +78,7 @@ def test_back_and_reload_return_to_the_same_place_with_the_same_ticks(project, f
 def test_a_regression_fills_the_first_screen(project, firefox):
     firefox.navigate(a_regression(project))
     heading_is(firefox, "48 files regressed, 1 file got worse")
-    assert find(firefox, ".alarm del").text.strip() == 'v="1"'
+    assert find(firefox, ".alarm del").text == 'v="1"'
     assert "drop:r/y@v" in find(firefox, ".alarm").text
     first_file = find(firefox, "[data-list=regressed] tbody a")
     assert first_file.text == "regressed/0.xml"

@@ -126,6 +126,8 @@ def test_a_report_of_format_1_opens(project, page):
     page.goto(page_of(project, "--report", path))
     page.locator("tbody a").first.click()
     expect(page.locator(".example").first).to_be_visible()
+    follow(page, "Plan")
+    expect(page.locator(".step").first).to_be_visible()
 
 
 # Diffs
@@ -134,9 +136,10 @@ def test_a_report_of_format_1_opens(project, page):
 @pytest.mark.parametrize(
     ("old", "new", "cause", "lost", "gained"),
     [
-        ('<a x="1" y="2" z="3"/>', '<a x="9" z="3"/>', "drop:r/a@y", [' y="2"'], []),
+        ('<a x="1" y="2" z="3"/>', '<a x="9" z="3"/>', "drop:r/a@y", ['y="2"'], []),
         ('<a x="1" y="2" z="3"/>', '<a x="9" z="3"/>', "value:r/a@x", ["1"], ["9"]),
         ("<a>one two three</a>", "<a>one 2 three</a>", "value:r/a", ["two"], ["2"]),
+        ("<a>0.1234567</a>", "<a>0.12346</a>", "value:r/a", ["567"], ["6"]),
         ("<a>5\xa0kg</a>", "<a>5 kg</a>", "*:r/a", ["U+00A0"], [" "]),
         ("<a>a\u200bb</a>", "<a>ab</a>", "*:r/a", ["aU+200Bb"], ["ab"]),
         ("<a>\xe9</a>", "<a>e\u0301</a>", "*:r/a", ["U+00E9"], ["eU+0301"]),

@@ -6,31 +6,58 @@ const shellWord = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.rep
 
 /** A command line to paste. One click selects it whole. */
 function command(...words) {
-  return h("pre", { class: "command" }, wrapping([data.program, ...words].map(shellWord).join(" ")));
+  return h(
+    "pre",
+    { class: "command" },
+    joined(
+      [data.program, ...words].map((word) => whole(wrapping(shellWord(word)))),
+      " ",
+    ),
+  );
 }
 
 const staleNotice = () =>
-  notice("warning", "This page has no triggers: the dump that the report was made from has changed or gone. Each bug shows the command that finds its trigger in a new dump.");
+  notice(
+    "warning",
+    "This page has no triggers: the dump that the report was made from has changed or gone. Each bug shows the command that finds its trigger in a new dump.",
+  );
 
 function triggerCard({ name, evidence }) {
   if (!evidence) {
-    const why = data.stale ? "The report's dump has changed or gone. After a new dump, this finds the trigger:" : "This page carries the triggers of the first bugs only. This finds it:";
+    const why = data.stale
+      ? "The report's dump has changed or gone. After a new dump, this finds the trigger:"
+      : "This page carries the triggers of the first bugs only. This finds it:";
     return card("Trigger", soft(why), command("explain", name, ...data.reportWords));
   }
-  const share = (part, whole) => [!evidence.exact && "about ", h("b", {}, number(part)), ` of ${number(whole)}`, bar(whole, [part, "accent"])];
-  const row = (trigger) => h(
-    "div", { class: "trigger" },
-    h("div", {}, h("b", {}, wrapping(trigger.text)), trigger.alike.length > 0 && remark("Fits just as well: ", wrapping(trigger.alike.join("; ")))),
-    h("div", {}, remark("Struck where it holds"), share(trigger.affected, trigger.of)),
-    h("div", {}, trigger.others > 0 && [remark("Struck elsewhere"), share(trigger.others_affected, trigger.others)]),
-  );
+  const share = (part, all) => [
+    !evidence.exact && "about ",
+    h("b", {}, number(part)),
+    ` of ${number(all)}`,
+    bar(all, [part, "accent"]),
+  ];
+  const row = (trigger) =>
+    h(
+      "div",
+      { class: "trigger" },
+      h(
+        "div",
+        {},
+        h("b", {}, wrapping(trigger.text)),
+        trigger.alike.length > 0 && remark("Fits just as well: ", wrapping(trigger.alike.join("; "))),
+      ),
+      h("div", {}, remark("Where it holds"), share(trigger.affected, trigger.of)),
+      h(
+        "div",
+        {},
+        trigger.others > 0 && [remark("Elsewhere"), share(trigger.others_affected, trigger.others)],
+      ),
+    );
   const shown = evidence.finding === "always" ? [] : evidence.triggers;
   return card(
     "Trigger",
-    h("p", {}, visible(evidence.headline)),
+    h("p", { class: "finding" }, visible(evidence.headline)),
     shown.map(row),
     evidence.guess && [soft("What fits so far:"), row(evidence.guess)],
-    shown.length > 0 && evidence.unexplained > 0 && soft(`No clear condition accounts for the other ${number(evidence.unexplained)}.`),
     evidence.notes.map((note) => remark(visible(note))),
   );
 }
@@ -51,50 +78,75 @@ function examplesAmong(hits) {
 }
 
 function examplesCard(hits) {
-  return hits.length > 0 && card("Examples", list({
-    id: "examples", noun: "example", rows: examplesAmong(hits), first: FIRST_EXAMPLES,
-    texts: (hit) => [hit.file.name, hit.cause.name, hit.expected ?? "", hit.actual ?? "", messageOf(hit) ?? ""],
-    draw: (hit) => example(hit, fileLink(hit.file.name)),
-  }));
+  return (
+    hits.length > 0 &&
+    card(
+      "Examples",
+      list({
+        id: "examples",
+        noun: "example",
+        rows: examplesAmong(hits),
+        first: FIRST_EXAMPLES,
+        texts: (hit) => [
+          hit.file.name,
+          hit.cause.name,
+          hit.expected ?? "",
+          hit.actual ?? "",
+          messageOf(hit) ?? "",
+        ],
+        draw: (hit) => example(hit, fileLink(hit.file.name)),
+      }),
+    )
+  );
 }
 
 function valuesCard(among) {
-  const rows = among.flatMap((cause) => cause.values.map(([from, to, count]) => ({ cause, from, to, count })));
+  const rows = among.flatMap((cause) =>
+    cause.values.map(([from, to, count]) => ({ cause, from, to, count })),
+  );
   const unlisted = sum(among.map((cause) => cause.unlisted));
   function value(row, side) {
     const text = [row.from, row.to][side];
     if (!text) return h("i", { class: "soft" }, text === null ? "absent" : "empty");
-    return h("code", { class: "value" }, row.from && row.to ? markedWords(row.from, row.to)[side] : visible(text));
+    return h("code", {}, row.from && row.to ? markedWords(row.from, row.to)[side] : visible(text));
   }
-  return rows.length > 0 && card(
-    "Values",
-    list({
-      id: "values", noun: "value", rows: rows.sort((a, b) => b.count - a.count), first: 6,
-      texts: (row) => [row.from ?? "", row.to ?? "", row.cause.name],
-      columns: [
-        { title: "From", cell: (row) => value(row, 0) },
-        { title: "To", cell: (row) => value(row, 1) },
-        among.length > 1 && { title: "Place", kind: "wide", cell: (row) => causeLink(row.cause.name) },
-        numberColumn("Times", (row) => row.count),
-      ].filter(Boolean),
-    }),
-    unlisted > 0 && soft(`${counted(unlisted, "more occurrence")} ${unlisted === 1 ? "is" : "are"} not listed.`),
+  return (
+    rows.length > 0 &&
+    card(
+      "Values",
+      list({
+        id: "values",
+        noun: "value",
+        rows: rows.sort((a, b) => b.count - a.count),
+        first: 6,
+        texts: (row) => [row.from ?? "", row.to ?? "", row.cause.name],
+        columns: [
+          { title: "From", cell: (row) => value(row, 0) },
+          { title: "To", cell: (row) => value(row, 1) },
+          among.length > 1 && { title: "Place", kind: "wide", cell: (row) => causeLink(row.cause.name) },
+          numberColumn("Times", (row) => row.count),
+        ].filter(Boolean),
+      }),
+      unlisted > 0 &&
+        soft(`${counted(unlisted, "more occurrence")} ${unlisted === 1 ? "is" : "are"} not listed.`),
+    )
   );
 }
 
-function facts(name, entries) {
-  return card(
-    null,
-    h("dl", { class: "tally" }, entries.map(([label, count]) => [h("dt", {}, label), h("dd", {}, number(count))])),
-    name && h("label", { class: "fixed" }, tickBox([name]), "Count it as fixed"),
-  );
-}
+const tickCard = (name) => card(null, h("label", { class: "fixed" }, tickBox([name]), "Count it as fixed"));
+const reach = (times, among) => [
+  h("b", {}, counted(times, "time")),
+  " in ",
+  h("b", {}, counted(among.length, "file")),
+];
 
 function nextCard(name, isCompared) {
   return card(
     "In a terminal",
-    remark("All the evidence"), command("explain", name, ...data.reportWords),
-    remark("Shrink it to a small test"), command("fixtures", name),
+    remark("All the evidence"),
+    command("explain", name, ...data.reportWords),
+    remark("Shrink it to a small test"),
+    command("fixtures", name),
     isCompared && [remark("If it is harmless"), command("accept", name)],
   );
 }
@@ -107,12 +159,23 @@ function bugView(bug = bugs.get(here.query.get("name"))) {
   const isPart = bug.shownBy !== null;
   const showing = new Set(bug.shownBy?.map((at) => fileList[at]));
   const isWholeCause = causes.has(bug.name);
-  const places = () => causesList({ id: "places", noun: "place", among: bug.causes, hitsIn: (cause) => cause.hits.filter((hit) => hit.file.bugs.includes(bug)), first: 8 });
+  const places = () =>
+    causesList({
+      id: "places",
+      noun: "place",
+      among: bug.causes,
+      hitsIn: (cause) => cause.hits.filter((hit) => hit.file.bugs.includes(bug)),
+      first: 8,
+    });
   return [
     masthead({
       above: [stateTag(bug.harm), newTag(bug), " ", code(bug.name)],
       title: wrapping(bug.title),
-      below: isPart && ["One of several bugs behind ", causeLink(bug.causes[0].name), "."],
+      below: [
+        reach(bug.count, bug.files),
+        bug.sole_bug_files > 0 ? `, and the only bug in ${number(bug.sole_bug_files)}.` : ".",
+        isPart && [" It is one of several bugs behind ", causeLink(bug.causes[0].name), "."],
+      ],
     }),
     rulesOn(bug.causes).map(ruleNote),
     columns(
@@ -123,10 +186,7 @@ function bugView(bug = bugs.get(here.query.get("name"))) {
         !isWholeCause && !isPart && card("Places", places()),
         card("Files", filesList({ id: "files", rows: simplestFirst(bug.files) })),
       ],
-      [
-        facts(bug.name, [["Files", bug.files.length], ["Files with no other bug", bug.sole_bug_files], ["Times", bug.count], ["Places", bug.causes.length]]),
-        nextCard(bug.name, bug.causes[0].compared),
-      ],
+      [tickCard(bug.name), nextCard(bug.name, bug.causes[0].compared)],
     ),
   ];
 }
@@ -138,24 +198,25 @@ function causeView() {
   const isOpen = cause.hits.length > 0;
   const hits = isOpen ? cause.hits : cause.accepted;
   const own = filesOf(hits);
-  const parents = () => list({
-    id: "bugs", noun: "bug", rows: cause.bugs, texts: textsOfBug,
-    columns: [{ title: "Bug", cell: bugCell }, numberColumn("Files", (bug) => bug.files.length)],
-  });
   return [
-    masthead({ above: tag("Cause"), title: code(cause.name) }),
+    masthead({
+      above: tag("Cause"),
+      title: code(cause.name),
+      below: [reach(sum(hits.map((hit) => hit.count)), own), "."],
+    }),
     rulesOn([cause]).map(ruleNote),
     columns(
       [
-        isOpen && card(cause.bugs.length === 1 ? "Part of this bug" : "Split into these bugs", parents()),
+        isOpen &&
+          card(
+            cause.bugs.length === 1 ? "Part of this bug" : "Split into these bugs",
+            plainBugsList("bugs", cause.bugs),
+          ),
         examplesCard(hits),
         valuesCard([cause]),
         card("Files", filesList({ id: "files", rows: simplestFirst(own) })),
       ],
-      [
-        facts(isOpen && cause.name, [["Files", own.length], ["Times", sum(hits.map((hit) => hit.count))]]),
-        nextCard(cause.name, isOpen && cause.compared),
-      ],
+      [isOpen && tickCard(cause.name), nextCard(cause.name, isOpen && cause.compared)],
     ),
   ];
 }

@@ -1,7 +1,8 @@
 // Two fragments side by side, line against line, with only what differs marked.
 
 const TAG_PARTS = /<\/?[^\s<>/]+|\s+[^\s<>="]+="[^"]*"|\/?>|[^<]+|</g;
-const WORDS = /[\p{L}\p{N}\p{M}]+|[^]/gu;
+const CONTEXT = 2; // equal lines that are kept on each side of a fold
+const WORDS = /[\p{L}\p{M}]+|[^]/gu; // each digit is one, so that a rounding shows
 const BLANKS = { " ": "space", "\n": "newline", "\t": "tab" };
 
 /** Two lists as runs {old, now, same}, by their longest common subsequence. Fragments are short. */
@@ -9,11 +10,12 @@ function runsOf(old, now) {
   const longest = Array.from({ length: old.length + 1 }, () => new Uint16Array(now.length + 1));
   for (let i = old.length - 1; i >= 0; i--) {
     for (let j = now.length - 1; j >= 0; j--) {
-      longest[i][j] = old[i] === now[j] ? longest[i + 1][j + 1] + 1 : Math.max(longest[i + 1][j], longest[i][j + 1]);
+      longest[i][j] =
+        old[i] === now[j] ? longest[i + 1][j + 1] + 1 : Math.max(longest[i + 1][j], longest[i][j + 1]);
     }
   }
   const runs = [];
-  for (let i = 0, j = 0; i < old.length || j < now.length; ) {
+  for (let i = 0, j = 0; i < old.length || j < now.length;) {
     const same = old[i] === now[j];
     if (runs.at(-1)?.same !== same) runs.push({ same, old: [], now: [] });
     const isLost = !same && i < old.length && (j === now.length || longest[i + 1][j] >= longest[i][j + 1]);
@@ -33,8 +35,8 @@ function markedWords(oldText, newText) {
   const [lost, gained] = [old, now].map((words) => words.slice(start, words.length - end).join(""));
   const [before, after] = [old.slice(0, start), old.slice(old.length - end)].map((words) => words.join(""));
   return [
-    [visible(before), mark("del", lost, gained), visible(after)],
-    [visible(before), mark("ins", gained, lost), visible(after)],
+    [wrapping(before), mark("del", lost, gained), wrapping(after)],
+    [wrapping(before), mark("ins", gained, lost), wrapping(after)],
   ];
 }
 
@@ -43,20 +45,29 @@ function mark(element, text, other) {
   if (!text) return null;
   const unblank = (each) => each.replace(/\s/g, "");
   if (unblank(text) === unblank(other)) {
-    const parts = text.split(/([ \n\t])/).map((part) => (Object.hasOwn(BLANKS, part) ? h("span", { class: BLANKS[part] }, part) : visible(part)));
+    const parts = text
+      .split(/([ \n\t])/)
+      .map((part) =>
+        Object.hasOwn(BLANKS, part) ? h("span", { class: BLANKS[part] }, part) : visible(part),
+      );
     return h(element, {}, parts);
   }
+  if (!other && text.startsWith(" ") && text.endsWith('"')) return [" ", mark(element, text.slice(1), "")];
   const looksEqual = text.normalize("NFKC") === other.normalize("NFKC");
-  return h(element, {}, looksEqual ? visible(text, /([^ -~])/u) : visible(text));
+  return h(element, {}, looksEqual ? visible(text, /([^ -~])/u) : wrapping(text));
 }
 
 /** Two lines of markup. Given an attribute, only that is marked: the others have their own causes. */
 function markedLines(oldLine, newLine, attribute) {
   const [old, now] = [oldLine, newLine].map((line) => line.match(TAG_PARTS) ?? []);
-  const own = [old, now].map((parts) => parts.findIndex((part) => attribute && part.trimStart().startsWith(`${attribute}="`)));
+  const own = [old, now].map((parts) =>
+    parts.findIndex((part) => attribute && part.trimStart().startsWith(`${attribute}="`)),
+  );
   if (own.some((at) => at >= 0)) {
     const marked = markedWords(old[own[0]] ?? "", now[own[1]] ?? "");
-    return [old, now].map((parts, side) => parts.map((part, at) => (at === own[side] ? marked[side] : visible(part))));
+    return [old, now].map((parts, side) =>
+      parts.map((part, at) => (at === own[side] ? marked[side] : wrapping(part))),
+    );
   }
   const pairs = runsOf(old, now).flatMap((run) =>
     run.old.length === run.now.length
@@ -81,15 +92,22 @@ function linesOf(fragment) {
 function diffRows(hit) {
   const [old, now] = [hit.expected, hit.actual].map(linesOf);
   const attribute = hit.to === null && hit.cause.attribute;
-  const cell = (line, content, tone) => line && h("div", { class: `line ${tone}`, style: `--depth: ${line.depth}` }, content);
+  const cell = (line, content) =>
+    line && h("div", { class: "line", style: `--depth: ${line.depth}` }, content);
   const runs = runsOf(...[old, now].map((lines) => lines.map((line) => line.text)));
-  return runs.flatMap((run) =>
-    Array.from({ length: Math.max(run.old.length, run.now.length) }, (_, at) => {
-      const [left, right] = [at < run.old.length ? old.shift() : null, at < run.now.length ? now.shift() : null];
+  return runs.flatMap((run) => {
+    const rows = Array.from({ length: Math.max(run.old.length, run.now.length) }, (_, at) => {
+      const [left, right] = [
+        at < run.old.length ? old.shift() : null,
+        at < run.now.length ? now.shift() : null,
+      ];
       const [lost, gained] = markedLines(left?.text ?? "", right?.text ?? "", attribute);
-      return [cell(left, lost, run.same ? "" : "lost"), cell(right, gained, run.same ? "" : "gained")];
-    }),
-  );
+      return [cell(left, lost), cell(right, gained)];
+    });
+    const folded = rows.length - 2 * CONTEXT;
+    const fold = () => h("div", { class: "absent" }, `${folded} equal lines`);
+    return run.same && folded > 1 ? rows.toSpliced(CONTEXT, folded, [fold(), fold()]) : rows;
+  });
 }
 
 function sideBySide(hit) {
@@ -97,27 +115,39 @@ function sideBySide(hit) {
   function side(position, label, line, absent) {
     const cells = rows.map((row) => row[position]);
     return h(
-      "div", { class: `side ${label.toLowerCase()}` },
+      "div",
+      { class: `side ${label.toLowerCase()}` },
       h("div", { class: "label" }, label, line ? `, line ${number(line)}` : ""),
-      cells.some(Boolean) ? cells.map((cell) => cell ?? h("div", { class: "gap" })) : h("div", { class: "absent" }, absent),
+      cells.some(Boolean)
+        ? cells.map((cell) => cell ?? h("div", { class: "gap" }))
+        : h("div", { class: "absent" }, absent),
     );
   }
   return h(
-    "div", { class: "diff", style: `--rows: ${Math.max(1, rows.length) + 1}` },
+    "div",
+    { class: "diff", style: `--rows: ${Math.max(1, rows.length) + 1}` },
     side(0, "Expected", hit.expectedLine, "Not in the original"),
     side(1, "Actual", hit.actualLine, "Not written"),
   );
 }
 
 const hitBody = (hit) =>
-  hit.cause.compared ? sideBySide(hit) : h("pre", { class: "message" }, visible(messageOf(hit) ?? "There is no message."));
+  hit.cause.compared
+    ? sideBySide(hit)
+    : h("pre", { class: "message" }, visible(messageOf(hit) ?? "There is no message."));
 
 /** One hit under a title: where it is, and its diff or its message. */
 function example(hit, title) {
   const where = [hit.member, hit.path].filter(Boolean).map(code);
   return h(
-    "div", { class: "example" },
-    h("div", { class: "title" }, title, hit.cause.compared && h("span", { class: "times" }, counted(hit.count, "time"))),
+    "div",
+    { class: "example" },
+    h(
+      "div",
+      { class: "title" },
+      title,
+      hit.cause.compared && h("span", { class: "times" }, counted(hit.count, "time")),
+    ),
     where.length > 0 && remark(joined(where, " › "), hit.to && [" becomes ", code(hit.to)]),
     hitBody(hit),
   );

@@ -2,8 +2,17 @@
 
 function hitsList(id, hits, title) {
   return list({
-    id, noun: "cause", rows: hits, first: 20,
-    texts: (hit) => [hit.cause.name, ...bugsBehind(hit).map((bug) => bug.title), hit.expected ?? "", hit.actual ?? "", messageOf(hit) ?? ""],
+    id,
+    noun: "cause",
+    rows: hits,
+    first: 20,
+    texts: (hit) => [
+      hit.cause.name,
+      ...bugsBehind(hit).map((bug) => bug.title),
+      hit.expected ?? "",
+      hit.actual ?? "",
+      messageOf(hit) ?? "",
+    ],
     draw: (hit) => example(hit, title(hit)),
   });
 }
@@ -11,13 +20,19 @@ function hitsList(id, hits, title) {
 function fileView() {
   const file = files.get(here.query.get("name"));
   if (!file) return missingView("file");
-  const notes = (hit, kind) => rulesOn([hit.cause], file).filter((rule) => rule.kind === kind).map(ruleNote);
-  const openTitle = (hit) => h(
-    "div", {},
-    changeTag(file.name, hit.cause.name), some(bugsBehind(hit), bugLink),
-    remark(causeLink(hit.cause.name)),
-    notes(hit, "wontfix"),
-  );
+  const notes = (hit, kind) =>
+    rulesOn([hit.cause], file)
+      .filter((rule) => rule.kind === kind)
+      .map(ruleNote);
+  const openTitle = (hit) =>
+    h(
+      "div",
+      {},
+      changeTag(file.name, hit.cause.name),
+      some(bugsBehind(hit), bugLink),
+      remark(causeLink(hit.cause.name)),
+      notes(hit, "wontfix"),
+    );
   const acceptedTitle = (hit) => h("div", {}, causeLink(hit.cause.name), notes(hit, "accept"));
   const rank = (hit) => Math.min(...bugsBehind(hit).map((bug) => bug.rank));
   const hits = file.hits.toSorted((a, b) => rank(a) - rank(b));
@@ -29,16 +44,33 @@ function fileView() {
       above: [stateTag(file.state), verdictTag(file)],
       title: code(file.name),
       below: [
-        file.hits.length > 0 ? `${counted(file.bugs.length, "bug")} behind ${counted(file.causes.length, "cause")}.` : STATES[file.state].hint,
+        file.hits.length > 0
+          ? `${counted(file.bugs.length, "bug")} behind ${counted(file.causes.length, "cause")}.`
+          : STATES[file.state].hint,
         file.hits.length > 0 && file.category !== "unknown" && ` Category ${categoryLabel(file.category)}.`,
       ],
     }),
-    worse.length > 0 && h("section", { class: "card alarm" }, h("h2", {}, "Worse than in ", code(comparison.against.name)), hitsList("worse", worse, openTitle)),
-    others.length > 0 && card(worse.length > 0 ? "Its other causes" : "Causes", hitsList("causes", others, openTitle)),
-    mended.length > 0 && card(["Better than in ", code(comparison.against.name)], list({
-      id: "mended", noun: "cause", rows: mended, texts: (name) => [name],
-      columns: [{ title: "Cause", cell: (name) => [changeTag(file.name, name), causeLink(name)] }],
-    })),
-    file.accepted.length > 0 && card("Accepted by the rules", hitsList("accepted", file.accepted, acceptedTitle)),
+    worse.length > 0 &&
+      h(
+        "section",
+        { class: "card alarm" },
+        h("h2", {}, "Worse than in ", code(comparison.against.name)),
+        hitsList("worse", worse, openTitle),
+      ),
+    others.length > 0 &&
+      card(worse.length > 0 ? "Its other causes" : "Causes", hitsList("causes", others, openTitle)),
+    mended.length > 0 &&
+      card(
+        ["Better than in ", code(comparison.against.name)],
+        list({
+          id: "mended",
+          noun: "cause",
+          rows: mended,
+          texts: (name) => [name],
+          columns: [{ title: "Cause", cell: (name) => [changeTag(file.name, name), causeLink(name)] }],
+        }),
+      ),
+    file.accepted.length > 0 &&
+      card("Accepted by the rules", hitsList("accepted", file.accepted, acceptedTitle)),
   ];
 }

@@ -24,17 +24,26 @@ const TABS = [
 
 function missingView(noun) {
   const name = here.query.get("name") ?? here.view;
-  const unlisted = noun === "file" && !data.hasVerdicts && " With no verdicts, a file that passed may have left no trace.";
+  const unlisted =
+    noun === "file" && !data.hasVerdicts && " With no verdicts, a file that passed may have left no trace.";
   return masthead({
     title: `This report has no such ${noun}`,
-    below: [code(name), " may be from another run.", unlisted, " ", link("overview", {}, "See the bugs"), "."],
+    below: [
+      code(name),
+      " may be from another run.",
+      unlisted,
+      " ",
+      link("overview", {}, "See the bugs"),
+      ".",
+    ],
   });
 }
 
 function drawView() {
   const view = VIEWS.get(here.view || TABS[0][0]);
   refill(main, dropStaleTicks(), view ? view.draw() : missingView("view"));
-  const tab = ([name, label]) => h("a", { href: address(name), "aria-current": name === view?.tab && "page" }, label);
+  const tab = ([name, label]) =>
+    h("a", { href: address(name), "aria-current": name === view?.tab && "page" }, label);
   refill(document.querySelector("nav"), TABS.map(tab));
   document.title = `${main.querySelector("h1").textContent} · Roundtrip Triage`;
   refreshLinks();

@@ -1,6 +1,6 @@
 // The overview, which leads with the bugs by harm; and the lists of all causes and all files.
 
-const FIRST_OF_HARM = { damage: 12, addition: 5, form: 5 };
+const FIRST_OF_HARM = { damage: 10, addition: 5, form: 5 };
 const FIRST_STEPS = 3;
 
 const inState = (state) => fileList.filter((file) => file.state === state);
@@ -10,25 +10,51 @@ function headline() {
   if (failing.length > 0) {
     const verb = inState("crash").length === failing.length ? "could not be compared" : "came back different";
     const isWhole = data.hasVerdicts || judged.length > failing.length;
-    return { title: `${isWhole ? `${number(failing.length)} of ` : ""}${counted(judged.length, "file")} ${verb}` };
+    return {
+      title: `${isWhole ? `${number(failing.length)} of ` : ""}${counted(judged.length, "file")} ${verb}`,
+    };
   }
   if (judged.length === 0) {
-    const why = skipped === 0 ? "the dump holds no file" : skipped === 1 ? "the only file was skipped" : `all ${number(skipped)} files were skipped`;
+    const why =
+      skipped === 0
+        ? "the dump holds no file"
+        : skipped === 1
+          ? "the only file was skipped"
+          : `all ${number(skipped)} files were skipped`;
     return { title: `Nothing was judged: ${why}`, tone: "bad" };
   }
-  if (accepted > 0) return { title: `${counted(accepted, "file")} came back different, and the rules accept every difference` };
-  return { title: skipped > 0 ? `${counted(judged.length, "file")} came back the same, and ${number(skipped)} ${skipped === 1 ? "was" : "were"} skipped` : "Every file came back the same", tone: "good" };
+  if (accepted > 0)
+    return {
+      title: `${counted(accepted, "file")} came back different, and the rules accept every difference`,
+    };
+  return {
+    title:
+      skipped > 0
+        ? `${counted(judged.length, "file")} came back the same, and ${number(skipped)} ${skipped === 1 ? "was" : "were"} skipped`
+        : "Every file came back the same",
+    tone: "good",
+  };
 }
 
 /** All files by the worst that happened to them. */
 function spectrum() {
-  const states = Object.entries(STATES).map(([state, told]) => ({ state, ...told, count: inState(state).length })).filter(({ count }) => count > 0);
-  return states.length > 0 && h(
-    "div", { class: "spectrum" },
-    bar(fileList.length, ...states.map(({ count, tone }) => [count, tone])),
-    h("p", { class: "legend" }, h("span", { class: "soft" }, "Files, by their worst:"), states.map(({ state, label, tone, count }) =>
-      link("files", { state }, h("i", { class: `dot ${tone}` }), h("b", {}, number(count)), ` ${label.toLowerCase()}`),
-    )),
+  const states = Object.entries(STATES)
+    .map(([state, told]) => ({ state, ...told, count: inState(state).length }))
+    .filter(({ count }) => count > 0);
+  return (
+    states.length > 1 &&
+    h(
+      "div",
+      { class: "spectrum" },
+      bar(fileList.length, ...states.map(({ count, tone }) => [count, tone])),
+      h(
+        "p",
+        { class: "legend" },
+        states.map(({ state, word, tone, count }) =>
+          link("files", { state }, h("i", { class: `dot ${tone}` }), h("b", {}, number(count)), ` ${word}`),
+        ),
+      ),
+    )
   );
 }
 
@@ -42,42 +68,75 @@ function bugsList() {
     name: harm,
     first: FIRST_OF_HARM[harm],
     fits: (row) => row.bug.harm === harm,
-    heading: (own) => h(
-      "div", { class: "group" },
-      h("h2", {}, h("i", { class: `dot ${harm}` }), `${STATES[harm].label}: ${counted(own.length, "bug")}`),
-      soft(STATES[harm].hint),
-    ),
+    heading: (own) =>
+      titled(
+        [h("i", { class: `dot ${harm}` }), `${STATES[harm].label}: ${counted(own.length, "bug")}`],
+        STATES[harm].hint,
+      ),
   });
   return list({
-    noun: "bug", rows, groups: HARMS.map(group), filters: [folderFilter, domainFilter],
+    noun: "bug",
+    rows,
+    groups: HARMS.map(group),
+    filters: [folderFilter, domainFilter],
     texts: (row) => textsOfBug(row.bug),
     aliases: (row) => row.bug.causes.flatMap((cause) => cause.groups),
     columns: [
       tickColumn((row) => [row.bug.name]),
       { title: "Bug", cell: (row) => bugCell(row.bug) },
-      { ...numberColumn("Files", (row) => row.files.length), cell: (row) => [number(row.files.length), bar(judged.length, [row.files.length, row.bug.harm])] },
+      {
+        ...numberColumn("Files", (row) => row.files.length),
+        cell: (row) => [number(row.files.length), bar(judged.length, [row.files.length, row.bug.harm])],
+      },
     ],
   });
 }
 
 function planTeaser() {
   const { steps } = data.plan;
-  return steps.length > 0 && card(
-    "Quickest way to green",
-    h("ol", { class: "teaser" }, steps.slice(0, FIRST_STEPS).map((step) =>
-      h("li", {}, step.fixes.map((name) => h("div", {}, bugLink(bugs.get(name)))), remark(`${greenAfter(step)} green so far`)),
-    )),
-    link("plan", {}, steps.length > FIRST_STEPS ? `All ${steps.length} steps` : "The plan"),
+  return (
+    steps.length > 0 &&
+    card(
+      "Quickest way to green",
+      h(
+        "ol",
+        { class: "teaser" },
+        steps.slice(0, FIRST_STEPS).map((step) =>
+          h(
+            "li",
+            {},
+            step.fixes.map((name) => h("div", {}, bugLink(bugs.get(name)))),
+            remark(`${greenAfter(step)} green so far`),
+          ),
+        ),
+      ),
+      link("plan", {}, steps.length > FIRST_STEPS ? `All ${steps.length} steps` : "The plan"),
+    )
   );
 }
 
 /** How many files each value of a filter has, if that tells any apart. */
 function tally(title, filter, valuesOf) {
-  const rows = filter.options.map((option) => [option, fileList.filter((file) => valuesOf(file).includes(option)).length]);
-  return rows.length > 1 && card(title, h("dl", { class: "tally" }, rows.sort((a, b) => b[1] - a[1]).map(([option, count]) => [
-    h("dt", {}, link("files", { [filter.name]: option }, (filter.label ?? String)(option))),
-    h("dd", {}, number(count)),
-  ])));
+  const rows = filter.options.map((option) => [
+    option,
+    fileList.filter((file) => valuesOf(file).includes(option)).length,
+  ]);
+  return (
+    rows.length > 1 &&
+    card(
+      title,
+      h(
+        "dl",
+        { class: "tally" },
+        rows
+          .sort((a, b) => b[1] - a[1])
+          .map(([option, count]) => [
+            h("dt", {}, link("files", { [filter.name]: option }, (filter.label ?? String)(option))),
+            h("dd", {}, number(count)),
+          ]),
+      ),
+    )
+  );
 }
 
 const categoryFilter = {
@@ -86,35 +145,54 @@ const categoryFilter = {
   label: categoryLabel,
 };
 const domainsOf = (file) => file.hits.map((hit) => hit.domain);
-const describe = ({ dump, generated }) => [code(dump), `, classified ${generated.slice(0, 16).replace("T", " ")} UTC`];
+const describe = ({ dump, generated }) => [
+  code(dump),
+  `, classified ${generated.slice(0, 16).replace("T", " ")} UTC`,
+];
 
 function overviewView() {
   const acceptedFiles = fileList.filter((file) => file.accepted.length > 0).length;
   const side = [
     planTeaser(),
-    tally("Files by category", categoryFilter, (file) => [file.category]),
+    categoryFilter.options.some((key) => key !== "A" && key !== "unknown") &&
+      tally("Files by category", categoryFilter, (file) => [file.category]),
     tally("Files by domain", domainFilter, domainsOf),
   ];
   return [
-    comparison?.failed && notice("bad", link("changes", {}, h("b", {}, changesHeadline()), " since ", code(comparison.against.name))),
+    comparison?.failed &&
+      notice(
+        "bad",
+        link("changes", {}, h("b", {}, changesHeadline()), " since ", code(comparison.against.name)),
+      ),
     masthead({
       ...headline(),
       below: [
-        bugList.length > 0 && `${counted(bugList.length, "bug")} behind ${counted(causeList.filter((cause) => cause.hits.length > 0).length, "cause")}. `,
-        acceptedFiles > 0 && [link("rules", {}, `Rules accept differences in ${counted(acceptedFiles, "file")}`), ". "],
-        "From ", describe(data), ".",
+        bugList.length > 0 &&
+          `${counted(bugList.length, "bug")} behind ${counted(causeList.filter((cause) => cause.hits.length > 0).length, "cause")}. `,
+        acceptedFiles > 0 && [
+          link("rules", {}, `Rules accept differences in ${counted(acceptedFiles, "file")}`),
+          ". ",
+        ],
+        "From ",
+        describe(data),
+        ".",
       ],
     }),
     data.leftovers.map((text) => notice("warning", "This run ", visible(text), ".")),
     data.stale && staleNotice(),
     spectrum(),
-    bugList.length > 0 && (side.some(Boolean) ? columns(card(null, bugsList()), side) : card(null, bugsList())),
+    bugList.length > 0 &&
+      (side.some(Boolean) ? columns(card(null, bugsList()), side) : card(null, bugsList())),
   ];
 }
 
 function causesView() {
   return [
-    masthead({ title: "Causes", below: "A cause is one kind of difference at one place. Tick some to see how many files would turn green." }),
+    masthead({
+      title: "Causes",
+      below:
+        "A cause is one kind of difference at one place. Tick some to see how many files would turn green.",
+    }),
     card(null, causesList({ among: causeList, filters: [folderFilter, domainFilter], first: 100 })),
   ];
 }
@@ -124,21 +202,45 @@ function greenFiles() {
   const steps = data.plan.steps.slice(0, Number(here.query.get("step")));
   const fixes = steps.length > 0 ? steps.flatMap((step) => step.fixes) : [...here.ticks];
   return {
-    among: steps.length > 0 ? steps.flatMap((step) => step.files.map((name) => files.get(name))) : failing.filter(turnsGreen),
+    among:
+      steps.length > 0
+        ? steps.flatMap((step) => step.files.map((name) => files.get(name)))
+        : failing.filter(turnsGreen),
     title: "Files that would turn green",
-    below: fixes.length > 0 ? ["With these fixed: ", joined(fixes.map(code), ", ")] : "Nothing is ticked. Tick some bugs first.",
+    below:
+      fixes.length > 0
+        ? ["With these fixed: ", joined(fixes.map(code), ", ")]
+        : "Nothing is ticked. Tick some bugs first.",
   };
 }
 
 function filesView() {
-  const { among, ...top } = here.view === "green" ? greenFiles() : { among: fileList, title: "Files", below: "Search by a file's name, its bugs, its causes or the words of its crash." };
-  const rows = ({ state, category, folder, domain }) => among.filter((file) =>
-    (!state || file.state === state) && (!category || file.category === category) &&
-    (!folder || file.name.startsWith(folder)) && (!domain || domainsOf(file).includes(domain)),
-  );
-  const stateFilter = { name: "state", options: Object.keys(STATES).filter((state) => inState(state).length > 0), label: (state) => STATES[state].label };
+  const { among, ...top } =
+    here.view === "green"
+      ? greenFiles()
+      : {
+          among: fileList,
+          title: "Files",
+          below: "Search by a file's name, its bugs, its causes or the words of its crash.",
+        };
+  const rows = ({ state, category, folder, domain }) =>
+    among.filter(
+      (file) =>
+        (!state || file.state === state) &&
+        (!category || file.category === category) &&
+        (!folder || file.name.startsWith(folder)) &&
+        (!domain || domainsOf(file).includes(domain)),
+    );
+  const stateFilter = {
+    name: "state",
+    options: Object.keys(STATES).filter((state) => inState(state).length > 0),
+    label: (state) => STATES[state].label,
+  };
   return [
     masthead(top),
-    card(null, filesList({ rows, filters: [stateFilter, folderFilter, categoryFilter, domainFilter], first: 100 })),
+    card(
+      null,
+      filesList({ rows, filters: [stateFilter, folderFilter, categoryFilter, domainFilter], first: 100 }),
+    ),
   ];
 }

@@ -3,21 +3,51 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const { comparison } = data;
 
-// How a file fared, the worst first. The first three are also the harms of bugs.
+// How a file fared, the worst first. Three are also the harms of bugs. `word` follows a count of files.
 const STATES = {
-  crash: { label: "Not compared", hint: "The library failed, or a document could not be read.", tone: "crash" },
-  damage: { label: "Damage", hint: "Content is lost or changed.", tone: "damage" },
-  addition: { label: "Additions", hint: "The library writes what the original does not have.", tone: "addition" },
-  form: { label: "Form only", hint: "The same content, spelled or ordered another way.", tone: "form" },
-  accepted: { label: "Accepted", hint: "The rules accept every difference in this file.", tone: "good" },
-  passed: { label: "Passing", hint: "This file came back the same.", tone: "good" },
-  skipped: { label: "Skipped", hint: "This file was skipped, so nothing is known of it.", tone: "" },
+  crash: {
+    label: "Not compared",
+    word: "not compared",
+    hint: "The library failed, or a document could not be read.",
+    tone: "crash",
+  },
+  damage: { label: "Damage", word: "damaged", hint: "Content is lost or changed.", tone: "damage" },
+  addition: {
+    label: "Additions",
+    word: "with additions",
+    hint: "The library writes what the original does not have.",
+    tone: "addition",
+  },
+  form: {
+    label: "Form only",
+    word: "changed in form",
+    hint: "The same content, spelled or ordered another way.",
+    tone: "form",
+  },
+  accepted: {
+    label: "Accepted",
+    word: "accepted",
+    hint: "The rules accept every difference in this file.",
+    tone: "good",
+  },
+  passed: { label: "Passing", word: "passing", hint: "This file came back the same.", tone: "good" },
+  skipped: {
+    label: "Skipped",
+    word: "skipped",
+    hint: "This file was skipped, so nothing is known of it.",
+    tone: "",
+  },
 };
 const HARMS = ["damage", "addition", "form"];
 
 const byName = (items) => new Map(items.map((item) => [item.name, item]));
 const causeList = data.causes.map((cause) => ({ ...cause, bugs: [], hits: [], accepted: [] }));
-const bugList = data.bugs.map((bug, rank) => ({ ...bug, rank, causes: bug.causes.map((at) => causeList[at]), files: [] }));
+const bugList = data.bugs.map((bug, rank) => ({
+  ...bug,
+  rank,
+  causes: bug.causes.map((at) => causeList[at]),
+  files: [],
+}));
 const fileList = data.files.map(unpackFile);
 const [causes, bugs, files] = [causeList, bugList, fileList].map(byName);
 const failing = fileList.filter((file) => file.hits.length > 0);
@@ -41,11 +71,24 @@ function unpackFile(packed) {
 /** A hit is one cause in one file, with its first example. */
 function unpackHit(file, [cause, count, expectedLine, actualLine, ...texts]) {
   const [domain, path, expected, actual, to, member] = texts.map((at) => data.texts[at]);
-  return { file, cause: causeList[cause], count, expectedLine, actualLine, domain, path, expected, actual, to, member };
+  return {
+    file,
+    cause: causeList[cause],
+    count,
+    expectedLine,
+    actualLine,
+    domain,
+    path,
+    expected,
+    actual,
+    to,
+    member,
+  };
 }
 
 /** A bug's hits. Where it is only part of a cause, the cause's other files are not its own. */
-const hitsOf = (bug) => bug.causes.flatMap((cause) => cause.hits).filter((hit) => hit.file.bugs.includes(bug));
+const hitsOf = (bug) =>
+  bug.causes.flatMap((cause) => cause.hits).filter((hit) => hit.file.bugs.includes(bug));
 const bugsBehind = (hit) => hit.cause.bugs.filter((bug) => hit.file.bugs.includes(bug));
 
 /** What the library or the parser said, where a hit is the reason that nothing was compared. */
@@ -54,6 +97,8 @@ const messagesOf = (hits) => distinct(hits.map(messageOf).filter(Boolean));
 
 /** Each folder that holds a file, at any depth. */
 const folders = distinct(
-  fileList.flatMap((file) => [...file.name.matchAll(/\//g)].map((slash) => file.name.slice(0, slash.index + 1))),
+  fileList.flatMap((file) =>
+    [...file.name.matchAll(/\//g)].map((slash) => file.name.slice(0, slash.index + 1)),
+  ),
 ).sort();
 const domains = distinct(failing.flatMap((file) => file.hits.map((hit) => hit.domain))).sort();

@@ -31,41 +31,51 @@ const UNSEEN = /((?![ \n\t])[\p{Z}\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}])
 function visible(text, unseen = UNSEEN) {
   return text.split(unseen).map((part, position) => {
     if (position % 2 === 0) return part;
+    /** What moves to the next line in one piece, if it fits there. */
+    const whole = (...children) => h("span", { class: "whole" }, children);
     const code = part.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
     return h("span", { class: "unseen" }, `U+${code}`);
   });
 }
 
-// A run of letters longer than this may not fit a phone's line, so it may also break at its capitals.
-const LONG_WORD = 18;
+// Such a run of letters may not fit a phone's line, so it may also break at its capitals.
+const LONG_WORD = /(\p{L}{19,})/u;
 
 /** A name or a sentence that wraps after its punctuation, rather than inside a word. */
 function wrapping(text) {
-  const words = text.split(/(?<=[/:_.,])(?=[\p{L}*#?])|(?<=\S)(?=@)/u);
-  const parts = words.flatMap((word) => (word.length > LONG_WORD ? word.split(/(?<=\p{Ll})(?=\p{Lu}\p{Ll})/u) : word));
-  return parts.map((part, position) => [position > 0 && h("wbr"), visible(part)]);
+  const breakable = (parts, draw) => parts.map((part, position) => [position > 0 && h("wbr"), draw(part)]);
+  const run = (part, position) =>
+    position % 2 ? breakable(part.split(/(?<=\p{Ll})(?=\p{Lu})/u), visible) : visible(part);
+  return breakable(text.split(/(?<=\S[/:_.,])(?=[\p{L}*#?])|(?<=\S)(?=[@~])/u), (part) =>
+    part.split(LONG_WORD).map(run),
+  );
 }
 
+/** What moves to the next line in one piece, if it fits there. */
+const whole = (...children) => h("span", { class: "whole" }, children);
 const code = (text) => h("code", {}, wrapping(text));
 const soft = (...children) => h("p", { class: "soft" }, children);
 const remark = (...children) => h("div", { class: "remark" }, children);
 const tag = (text, tone = "") => h("span", { class: `tag ${tone}` }, text);
 const notice = (tone, ...children) => h("div", { class: `notice ${tone}` }, children);
 const card = (title, ...children) => h("section", { class: "card" }, title && h("h2", {}, title), children);
+const titled = (title, hint) => h("div", { class: "group" }, h("h2", {}, title), soft(hint));
 const columns = (main, side) => h("div", { class: "columns" }, h("div", {}, main), h("aside", {}, side));
 
 /** The top of a view. Its heading takes the focus when the view opens. */
 function masthead({ above, title, tone, below }) {
   return h(
-    "div", { class: "masthead" },
+    "div",
+    { class: "masthead" },
     above && h("p", { class: "above" }, above),
     h("h1", { tabindex: -1, class: tone }, title),
     below && soft(below),
   );
 }
 
-/** A bar of `parts`, each a count and a tone, against a whole. The numbers always stand beside it. */
-function bar(whole, ...parts) {
-  const part = ([count, tone]) => count > 0 && h("i", { class: tone, style: `width: ${(100 * count) / whole}%` });
+/** A bar of `parts`, each a count and a tone, against a total. The numbers always stand beside it. */
+function bar(total, ...parts) {
+  const part = ([count, tone]) =>
+    count > 0 && h("i", { class: tone, style: `width: ${(100 * count) / total}%` });
   return h("div", { class: "bar", "aria-hidden": "true" }, parts.map(part));
 }

@@ -4,7 +4,8 @@ const footer = document.querySelector("footer");
 
 function turnsGreen(file) {
   const isFixed = (bug) =>
-    here.ticks.has(bug.name) || file.causes.every((cause) => here.ticks.has(cause.name) || !cause.bugs.includes(bug));
+    here.ticks.has(bug.name) ||
+    file.causes.every((cause) => here.ticks.has(cause.name) || !cause.bugs.includes(bug));
   return file.state !== "crash" && file.bugs.length > 0 && file.bugs.every(isFixed);
 }
 
@@ -19,7 +20,8 @@ const tickColumn = (namesOf) => ({ title: "Fix", kind: "tick", cell: (item) => t
 
 function tick(names, on) {
   for (const name of names) on ? here.ticks.add(name) : here.ticks.delete(name);
-  for (const box of main.querySelectorAll("[type=checkbox]")) box.checked = box.names.every((name) => here.ticks.has(name));
+  for (const box of main.querySelectorAll("[type=checkbox]"))
+    box.checked = box.names.every((name) => here.ticks.has(name));
   remember();
   refreshLinks();
   drawFooter();
@@ -31,7 +33,10 @@ function tick(names, on) {
 function dropStaleTicks() {
   const stale = [...here.ticks].filter((name) => !bugs.has(name) && !causes.has(name));
   for (const name of stale) here.ticks.delete(name);
-  return stale.length > 0 && notice("warning", "The link ticks what this report does not have: ", joined(stale.map(code), ", "));
+  return (
+    stale.length > 0 &&
+    notice("warning", "The link ticks what this report does not have: ", joined(stale.map(code), ", "))
+  );
 }
 
 function drawFooter() {
