@@ -12,7 +12,7 @@ from pipeline.page.data import Contents, data_of
 # One script, in this order: a part may use those before it as it loads, and any part later on.
 _SCRIPTS = (
     *("text", "report", "address", "ticks", "list", "diff", "parts"),
-    *("overview", "bug", "file", "plan", "rules", "changes", "main"),
+    *("overview", "browsing", "bug", "file", "plan", "rules", "changes", "main"),
 )
 
 

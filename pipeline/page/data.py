@@ -13,6 +13,7 @@ import orjson
 
 from pipeline.advice.compare import Comparison
 from pipeline.advice.plan import Plan, was_compared
+from pipeline.classify.overview import nothing_fails
 from pipeline.evidence.explain import Explanation, Trigger
 from pipeline.inputs.reports import rules_of
 from pipeline.inputs.rules import Accept, FileRule, Merge, Rule
@@ -93,6 +94,7 @@ def data_of(contents: Contents) -> _Json:
         and {**against.comparison, "against": {"name": against.name, **_origin(against.report)}},
         "categories": CATEGORIES,
         "hasVerdicts": report["passed_files"] is not None,
+        "nothingFails": nothing_fails(report["summary"]),
         "leftovers": report["leftovers"],
         "stale": contents.is_stale,
         "program": contents.program,

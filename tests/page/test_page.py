@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 from urllib.parse import quote
+from zipfile import ZipFile
 
 import pytest
 
@@ -108,6 +109,28 @@ def test_a_joined_bug_lists_its_places_and_a_cause_leads_to_it(project, page):
     expect(card(page, "Part of this bug").get_by_role("link")).to_have_text(bug["title"])
 
 
+def test_a_part_of_a_split_cause_shows_only_its_own_examples(project, page):
+    def pair(content):
+        kept = "<d><words>a</words></d>" * 3
+        return f"<r>{kept}<d><{content}>1</{content}></d></r>", f"<r>{kept}</r>"
+
+    classify(project, {f"{each}{n}.xml": pair(each) for each in ("bell", "drum") for n in range(5)})
+    page.goto(page_of(project))
+    visit(page, "cause", "drop:r/d")
+    card(page, "Split into these bugs").get_by_role("link", name="drum").click()
+    expect(page.locator(".expected")).to_have_text([re.compile("<drum>")])
+    expect(card(page, "Files").locator("tbody tr")).to_have_count(5)
+
+
+def test_an_example_in_an_archive_names_its_member(project, page):
+    for side, text in zip(("expected", "actual"), LOSES_A, strict=True):
+        (project.folder / DUMP).mkdir(parents=True, exist_ok=True)
+        with ZipFile(project.folder / DUMP / f"a.xlsx.{side}.zip", "w") as archive:
+            archive.writestr("xl/book.xml", text)
+    page.goto(f"{page_of(project)}#/bug?name=drop:r/a")
+    expect(page.locator(".example")).to_contain_text(re.compile("xl/book.xml . /r/a"))
+
+
 def test_a_report_whose_dump_has_gone_says_so_and_shows_commands(project, page):
     classify(project, {"a.xml": LOSES_A})
     shutil.copy(project.folder / REPORT, project.folder / "saved.json")
@@ -139,7 +162,7 @@ def test_a_report_of_format_1_opens(project, page):
         ('<a x="1" y="2" z="3"/>', '<a x="9" z="3"/>', "drop:r/a@y", ['y="2"'], []),
         ('<a x="1" y="2" z="3"/>', '<a x="9" z="3"/>', "value:r/a@x", ["1"], ["9"]),
         ("<a>one two three</a>", "<a>one 2 three</a>", "value:r/a", ["two"], ["2"]),
-        ("<a>0.1234567</a>", "<a>0.12346</a>", "value:r/a", ["567"], ["6"]),
+        ("<a>0.123456</a>", "<a>0.12346</a>", "value:r/a", ["56"], ["6"]),
         ("<a>5\xa0kg</a>", "<a>5 kg</a>", "*:r/a", ["U+00A0"], [" "]),
         ("<a>a\u200bb</a>", "<a>ab</a>", "*:r/a", ["aU+200Bb"], ["ab"]),
         ("<a>\xe9</a>", "<a>e\u0301</a>", "*:r/a", ["U+00E9"], ["eU+0301"]),
@@ -332,15 +355,14 @@ def test_a_stale_link_says_what_this_report_lacks(project, page):
 @pytest.mark.parametrize(
     ("pairs", "verdicts", "accepted", "headline"),
     [
-        ({}, "SKIP\ta\t\nSKIP\tb\t\n", "x", "Nothing was judged: all 2 files were skipped"),
+        ({}, "SKIP\ta\t\nSKIP\tb\t\n", "x", "No file was judged: the harness skipped 2 files"),
         (
             {"a": LOSES_A},
             "",
             "drop:r/a",
-            "1 file came back different, and the rules accept every difference",
+            "Of 1 file judged, none fails, but the rules accept differences in 1",
         ),
-        ({}, "PASS\ta\t\nSKIP\tb\t\n", "x", "1 file came back the same, and 1 was skipped"),
-        ({}, "PASS\ta\t\n", "x", "Every file came back the same"),
+        ({}, "PASS\ta\t\n", "x", "Nothing is left to fix"),
         ({"a": LOSES_A}, "", "x", "1 of 1 file came back different"),
     ],
 )
@@ -382,13 +404,22 @@ def test_the_steps_of_the_plan_are_numbered_and_build_on_each_other(project, pag
     expect(page.locator(".count")).to_have_text("145 files")
 
 
+def test_with_no_short_plan_the_commonest_bugs_are_offered(project, page):
+    lost = "".join(f"<p{n}><e{n}>1</e{n}></p{n}>" for n in range(40))
+    kept = "".join(f"<p{n}/>" for n in range(40))
+    classify(project, {"a.xml": (f"<r>{lost}</r>", f"<r>{kept}</r>")})
+    page.goto(f"{page_of(project)}#/plan")
+    expect(page.locator(".masthead")).to_contain_text("The easiest file needs 40 fixes.")
+    expect(card(page, "most files").get_by_role("status")).to_have_text("40 bugs")
+
+
 def test_rules_are_shown_with_their_names_and_reasons(sample, page):
     page.goto(page_of(sample))
     follow(page, "Rules")
     expect(card(page, "Merged")).to_contain_text("all marks")
     expect(card(page, "Accepted")).to_contain_text("The library signs drafts on purpose.")
     for view, name, said in (
-        ("bug", "all marks", "Merged all marks"),
+        ("bug", "all marks", "Merged By the rule all marks"),
         ("cause", "drop:song/cover", "Won't fix Pictures are out of scope."),
         ("file", "basics/cover.xml", "Won't fix Pictures are out of scope."),
         ("file", "basics/draft.xml", "Accepted The library signs drafts on purpose."),
@@ -407,7 +438,8 @@ BROKEN_WORDS = """() => {
       range.setStart(texts.currentNode, word.index);
       range.setEnd(texts.currentNode, word.index + word[0].length);
       const isShown = !texts.currentNode.parentElement.closest(".spoken");
-      if (isShown && range.getClientRects().length > 1) broken.push(word[0]);
+      const lines = new Set([...range.getClientRects()].map((box) => box.top));
+      if (isShown && lines.size > 1) broken.push(word[0]);
     }
   }
   return broken;

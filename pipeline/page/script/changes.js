@@ -47,7 +47,9 @@ const newTag = (bug) => newBugs.has(bug.name) && [" ", tag("New", "bad")];
 
 function verdictTag(file) {
   const verdict = verdicts.get(file.name);
-  return verdict && [" ", tag(VERDICTS[verdict].word ?? verdict, VERDICTS[verdict].tone)];
+  if (!verdict) return null;
+  const { word = verdict, tone } = VERDICTS[verdict];
+  return [" ", tag(word[0].toUpperCase() + word.slice(1), tone)];
 }
 
 function changeTag(name, cause) {

@@ -32,6 +32,11 @@ function markedWords(oldText, newText) {
   let [start, end] = [0, 0];
   while (start < shortest && old[start] === now[start]) start++;
   while (end < shortest - start && old.at(-1 - end) === now.at(-1 - end)) end++;
+  // A last digit that two numbers share by chance would split the mark.
+  const isDigit = (word) => /^\d$/.test(word);
+  const splitsNumber = (words) =>
+    words.length - end > start && isDigit(words.at(-end)) && isDigit(words.at(-end - 1));
+  while (end > 0 && [old, now].some(splitsNumber)) end--;
   const [lost, gained] = [old, now].map((words) => words.slice(start, words.length - end).join(""));
   const [before, after] = [old.slice(0, start), old.slice(old.length - end)].map((words) => words.join(""));
   return [

@@ -1,38 +1,15 @@
-// The overview, which leads with the bugs by harm; and the lists of all causes and all files.
+// The overview, which leads with the bugs by harm.
 
 const FIRST_OF_HARM = { damage: 10, addition: 5, form: 5 };
 const FIRST_STEPS = 3;
 
-const inState = (state) => fileList.filter((file) => file.state === state);
-
 function headline() {
-  const [accepted, skipped] = ["accepted", "skipped"].map((state) => inState(state).length);
-  if (failing.length > 0) {
-    const verb = inState("crash").length === failing.length ? "could not be compared" : "came back different";
-    const isWhole = data.hasVerdicts || judged.length > failing.length;
-    return {
-      title: `${isWhole ? `${number(failing.length)} of ` : ""}${counted(judged.length, "file")} ${verb}`,
-    };
-  }
-  if (judged.length === 0) {
-    const why =
-      skipped === 0
-        ? "the dump holds no file"
-        : skipped === 1
-          ? "the only file was skipped"
-          : `all ${number(skipped)} files were skipped`;
-    return { title: `Nothing was judged: ${why}`, tone: "bad" };
-  }
-  if (accepted > 0)
-    return {
-      title: `${counted(accepted, "file")} came back different, and the rules accept every difference`,
-    };
+  if (failing.length === 0)
+    return { title: data.nothingFails.replace(/\.$/, ""), tone: judged.length === 0 && "bad" };
+  const verb = inState("crash").length === failing.length ? "could not be compared" : "came back different";
+  const isWhole = data.hasVerdicts || judged.length > failing.length;
   return {
-    title:
-      skipped > 0
-        ? `${counted(judged.length, "file")} came back the same, and ${number(skipped)} ${skipped === 1 ? "was" : "were"} skipped`
-        : "Every file came back the same",
-    tone: "good",
+    title: `${isWhole ? `${number(failing.length)} of ` : ""}${counted(judged.length, "file")} ${verb}`,
   };
 }
 
@@ -139,17 +116,6 @@ function tally(title, filter, valuesOf) {
   );
 }
 
-const categoryFilter = {
-  name: "category",
-  options: Object.keys(data.categories).filter((key) => fileList.some((file) => file.category === key)),
-  label: categoryLabel,
-};
-const domainsOf = (file) => file.hits.map((hit) => hit.domain);
-const describe = ({ dump, generated }) => [
-  code(dump),
-  `, classified ${generated.slice(0, 16).replace("T", " ")} UTC`,
-];
-
 function overviewView() {
   const acceptedFiles = fileList.filter((file) => file.accepted.length > 0).length;
   const side = [
@@ -183,64 +149,5 @@ function overviewView() {
     spectrum(),
     bugList.length > 0 &&
       (side.some(Boolean) ? columns(card(null, bugsList()), side) : card(null, bugsList())),
-  ];
-}
-
-function causesView() {
-  return [
-    masthead({
-      title: "Causes",
-      below:
-        "A cause is one kind of difference at one place. Tick some to see how many files would turn green.",
-    }),
-    card(null, causesList({ among: causeList, filters: [folderFilter, domainFilter], first: 100 })),
-  ];
-}
-
-/** The files that the ticks would turn green, or else the plan up to the step in the address. */
-function greenFiles() {
-  const steps = data.plan.steps.slice(0, Number(here.query.get("step")));
-  const fixes = steps.length > 0 ? steps.flatMap((step) => step.fixes) : [...here.ticks];
-  return {
-    among:
-      steps.length > 0
-        ? steps.flatMap((step) => step.files.map((name) => files.get(name)))
-        : failing.filter(turnsGreen),
-    title: "Files that would turn green",
-    below:
-      fixes.length > 0
-        ? ["With these fixed: ", joined(fixes.map(code), ", ")]
-        : "Nothing is ticked. Tick some bugs first.",
-  };
-}
-
-function filesView() {
-  const { among, ...top } =
-    here.view === "green"
-      ? greenFiles()
-      : {
-          among: fileList,
-          title: "Files",
-          below: "Search by a file's name, its bugs, its causes or the words of its crash.",
-        };
-  const rows = ({ state, category, folder, domain }) =>
-    among.filter(
-      (file) =>
-        (!state || file.state === state) &&
-        (!category || file.category === category) &&
-        (!folder || file.name.startsWith(folder)) &&
-        (!domain || domainsOf(file).includes(domain)),
-    );
-  const stateFilter = {
-    name: "state",
-    options: Object.keys(STATES).filter((state) => inState(state).length > 0),
-    label: (state) => STATES[state].label,
-  };
-  return [
-    masthead(top),
-    card(
-      null,
-      filesList({ rows, filters: [stateFilter, folderFilter, categoryFilter, domainFilter], first: 100 }),
-    ),
   ];
 }

@@ -8,6 +8,10 @@ const causeLink = (name) => (causes.has(name) ? nameLink("cause", name) : code(n
 const fileLink = (name) => (files.has(name) ? nameLink("file", name) : code(name));
 const stateTag = (state) => tag(STATES[state].label, STATES[state].tone);
 const categoryLabel = (key) => (key === "unknown" ? "no single category" : `${key}: ${data.categories[key]}`);
+const describe = ({ dump, generated }) => [
+  code(dump),
+  `, classified ${generated.slice(0, 16).replace("T", " ")} UTC`,
+];
 
 /** The first few of some parts, and how many more there are. */
 const some = (items, draw, most = 3) => [
@@ -43,7 +47,7 @@ const ruleNote = (rule) =>
     { class: "rule" },
     ruleTag(rule.kind),
     " ",
-    rule.name && [h("b", {}, visible(rule.name)), rule.reason ? ": " : ""],
+    rule.name && ["By the rule ", h("b", {}, visible(rule.name)), rule.reason ? ": " : ""],
     rule.reason ? visible(rule.reason) : !rule.name && "The rule gives no reason.",
     rule.conditions.length > 0 &&
       h("span", { class: "soft" }, " Only with ", joined(rule.conditions.map(code), ", ")),
@@ -53,6 +57,12 @@ const ruleNote = (rule) =>
 
 const folderFilter = { name: "folder", options: folders };
 const domainFilter = { name: "domain", options: domains };
+const categoryFilter = {
+  name: "category",
+  options: Object.keys(data.categories).filter((key) => fileList.some((file) => file.category === key)),
+  label: categoryLabel,
+};
+const domainsOf = (file) => file.hits.map((hit) => hit.domain);
 const fitsChoice =
   ({ folder, domain }) =>
   (hit) =>

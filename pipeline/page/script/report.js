@@ -51,6 +51,7 @@ const bugList = data.bugs.map((bug, rank) => ({
 const fileList = data.files.map(unpackFile);
 const [causes, bugs, files] = [causeList, bugList, fileList].map(byName);
 const failing = fileList.filter((file) => file.hits.length > 0);
+const inState = (state) => fileList.filter((file) => file.state === state);
 const judged = fileList.filter((file) => file.state !== "skipped");
 
 for (const bug of bugList) for (const cause of bug.causes) cause.bugs.push(bug);

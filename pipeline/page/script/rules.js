@@ -24,7 +24,7 @@ function ruleRow(rule) {
         covered.length > 0 ? counted(rule.files.size, "file") : "covers nothing here",
       ),
     ),
-    remark(joined([...rule.patterns, ...rule.conditions].map(code), ", ")),
+    remark(joined([`causes = ${JSON.stringify(rule.patterns)}`, ...rule.conditions].map(code), ", ")),
     covered.length > 0 &&
       list({
         id: `rule${ruleList.indexOf(rule)}`,
