@@ -1,4 +1,4 @@
-"""Small random trees, and the contract's pairing rule taken literally."""
+"""Small random trees, and a search of every way to pair their siblings."""
 
 import itertools
 from collections import Counter
@@ -60,19 +60,16 @@ def pairings(before, after):
 
 
 def least_difference(before, after):
-    """The fewest differing nodes, and whether the best pairing of the children crosses."""
+    """The fewest differing nodes, under any pairing."""
     names = before.attributes.keys() | after.attributes.keys()
     own = sum(before.attributes.get(name) != after.attributes.get(name) for name in names)
     own += before.text != after.text
     saved = {
-        (i, j): old.weight() + new.weight() - least_difference(old, new)[0]
+        (i, j): old.weight() + new.weight() - least_difference(old, new)
         for i, old in enumerate(before.children)
         for j, new in enumerate(after.children)
         if old.tag == new.tag
     }
     apart = sum(node.weight() for node in before.children + after.children)
-    nodes, crosses = min(
-        (apart - sum(saved[pair] for pair in pairs), pairs != sorted(pairs, key=lambda p: p[1]))
-        for pairs in pairings(before.children, after.children)
-    )
-    return own + nodes + crosses, crosses
+    best = max(sum(map(saved.get, pairs)) for pairs in pairings(before.children, after.children))
+    return own + apart - best

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pipeline.align.differ import Workshop
 from pipeline.align.lines import Lines
-from pipeline.align.markup import DOCTYPE, DOCUMENT, Folds, name_of, serialise
+from pipeline.align.markup import DOCTYPE, DOCUMENT, Folded, Folds, name_of, serialise
 from pipeline.align.moves import with_moves
 from pipeline.align.namespaces import Spellings
-from pipeline.inputs.document import Document, UnusableError
+from pipeline.inputs.document import Document, UnusableError, is_laid_out
 from pipeline.model.facts import MAX_DEPTH, Keys
 
 _FRAMES_PER_LEVEL = 25
@@ -31,7 +31,7 @@ class Side(NamedTuple):
     """One document of a pair."""
 
     lines: Lines
-    markup: str  # one element above the root, named DOCUMENT
+    folded: Folded
 
 
 class _Read(NamedTuple):
@@ -45,10 +45,12 @@ class Alignment:
     """Two documents and their difference. Needs `room_to_recurse`. Raises SideError."""
 
     def __init__(self, expected: bytes, actual: bytes, keys: Keys) -> None:
+        # Where no blank between tags can count, parsing them would only cost time.
+        bare = is_laid_out(expected) and b"xml:space" not in expected and is_laid_out(actual)
         with _blaming(is_expected=True):
-            old = _read(expected)
+            old = _read(expected, bare)
         with _blaming(is_expected=False):
-            new = old if actual == expected else _read(actual)
+            new = old if actual == expected else _read(actual, bare)
         self.doctype = old.doctype
         self.spellings = Spellings()
         before, after = self.spellings.unify(old.markup, new.markup)
@@ -62,17 +64,17 @@ class Alignment:
         with _blaming(is_expected=False):
             self.actual = Side(new.lines, self.folds.fold(after))
         del old, new, before, after
-        workshop = Workshop(self.folds, self.spellings, self.expected.markup, effort)
+        workshop = Workshop(self.folds, self.spellings, self.expected.folded, effort)
         self.texts = workshop.texts
         found = workshop.differ().compare(
-            DOCUMENT, DOCUMENT, self.expected.markup, self.actual.markup
+            DOCUMENT, DOCUMENT, self.expected.folded.top, self.actual.folded.top
         )
         self.difference = with_moves(found, workshop)
         workshop.differs.clear()  # they refer back to it, and hold all that was ever tried
 
 
-def _read(data: bytes) -> _Read:
-    document = Document(data)
+def _read(data: bytes, without_layout: bool) -> _Read:
+    document = Document(data, without_layout=without_layout)
     doctype = (document.doctype or "<!DOCTYPE>") if document.has_doctype else ""
     return _Read(Lines(document, data), *serialise(document), doctype)
 

@@ -1,11 +1,13 @@
 """The difference between two elements, top-down, with each distinct pair compared once."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from pipeline.align.difference import NOWHERE, SAME, Change, Difference, Path, Step, cause_id
 from pipeline.align.markup import (
     FOLD,
     Content,
+    Folded,
     Folds,
     attributes,
     is_blank,
@@ -14,15 +16,13 @@ from pipeline.align.markup import (
 )
 from pipeline.align.namespaces import Spellings
 from pipeline.align.ordered import by_name
-from pipeline.align.pairing import Differing, differing, pair_up
-from pipeline.align.restructuring import Restructured, restructured
+from pipeline.align.pairing import Differing, Pairing, pair_up
+from pipeline.align.restructuring import Restructured, may_be_restructured, restructured
 from pipeline.align.siblings import (
     Match,
     Siblings,
     Span,
-    crosses,
     positions_of,
-    shape_of,
     twins,
     unpaired,
 )
@@ -33,6 +33,7 @@ from pipeline.align.traits import TraitTable
 from pipeline.model.kinds import ADD, DROP, REORDER, SHUFFLE, UNWRAP, VALUE, WRAP, Kind
 
 _TRAITS_PER_EFFORT = 2
+_first = itemgetter(0)
 
 
 class Workshop:
@@ -43,13 +44,14 @@ class Workshop:
     no document takes more than linear time.
     """
 
-    def __init__(self, folds: Folds, spellings: Spellings, expected: str, effort: int) -> None:
+    def __init__(self, folds: Folds, spellings: Spellings, expected: Folded, effort: int) -> None:
         self.folds = folds
         self.spellings = spellings
         self.table = TraitTable(folds)
         self.texts = Texts(folds, spellings, expected)
         self.substances = Substances(folds)
         self.effort = effort
+        self.nested: set[str] = set()  # the names of elements seen to hold a namesake
         self.causes: dict[Difference, frozenset[str]] = {}
         self.alone: dict[tuple[str, str, str], Difference] = {}  # by kind, parent and markup
         self.differs: dict[tuple[bool, Drift], Differ] = {}
@@ -135,48 +137,51 @@ class Differ:
     def _compare_children(
         self, parent: str, tag: str, expected: Content, actual: Content
     ) -> Difference:
-        shape = shape_of(expected[2], actual[2])
         siblings = Siblings(self, tag, expected, actual)
-        matches, found = pair_up(siblings, shape)
-        if matches is shape.matches:
-            left_over, crossed = shape.unpaired, shape.crossed
-        else:
-            left_over = unpaired((range(len(expected[1])), range(len(actual[1]))), matches)
-            crossed = crosses(matches)
+        pairing = pair_up(siblings)
+        _, found, (dropped, added), _ = pairing
+        substances, nested = self._workshop.substances, self._workshop.nested
+        if tag in expected[2] or tag in actual[2]:
+            nested.add(tag)
         again = None
-        dropped, added = left_over
-        if (dropped and (added or not is_blank("".join(actual[0])))) or (
-            added and not is_blank("".join(expected[0]))
+        if ((dropped or added) and may_be_restructured(siblings, pairing, substances)) or (
+            nested
+            and any(each.tag in nested and (dropped or added or each.changes) for *_, each in found)
         ):
-            substances = self._workshop.substances
-            again = restructured(siblings, (expected, actual), matches, left_over, substances)
-        if again:
-            expected, actual = again.expected.content, again.actual.content
-            siblings, matches = again.siblings, again.matches
-            found, crossed = differing(siblings, matches), crosses(matches)
-            dropped, added = unpaired((range(len(expected[1])), range(len(actual[1]))), matches)
+            again = restructured(siblings, pairing, substances)
+        if not again:
+            return self._account(parent, siblings, pairing)
+        opened = self._account(parent, again.siblings, again.pairing)
+        whole = _through_wrappers(again, opened, parent, tag)
+        if again.expected.wrappers or again.actual.wrappers:  # they must make the account simpler
+            return min(whole, self._account(parent, siblings, pairing), key=self.table.cost)
+        return whole
 
+    def _account(self, parent: str, siblings: Siblings, pairing: Pairing) -> Difference:
+        """All that differs inside two elements, under one pairing of their children."""
+        tag, (expected, actual), texts = siblings.parent, siblings.contents, self._texts
+        matches, found, (dropped, added), crossed = pairing
         own = []
-        if self._texts.has_blanks and found and self._texts.is_mixed(tag):
-            joined = self._texts.with_joined_words
+        if texts.has_blanks and found and texts.is_mixed(tag):
+            joined = texts.with_joined_words
             found = [(i, j, joined(expected, actual, i, j, inner)) for i, j, inner in found]
         if crossed:
             own += _reorders(parent, tag, expected, actual, matches)
-            found += _shuffles(siblings, matches)
-        if text := self._texts.change(parent, tag, expected, actual, matches, self.preserve):
+            found = sorted(found + _shuffles(siblings, matches), key=_first)
+        if text := texts.change(parent, tag, expected, actual, matches, self.preserve):
             own.append(text)
         parents = siblings.parents
-        for i in dropped:
-            holder = parents[i] if parents else tag
-            found.append((i, NOWHERE, self._alone(DROP, holder, expected[2][i], expected[1][i])))
-        if dropped or crossed:
+        if dropped:
+            found = found + [
+                (i, NOWHERE, self._alone(DROP, parents[i] if parents else tag, expected, i))
+                for i in dropped
+            ]
             found.sort(key=_first)
-        for j in added:
-            found.append((NOWHERE, j, self._alone(ADD, tag, actual[2][j], actual[1][j])))
+        if added:
+            found = found + [(NOWHERE, j, self._alone(ADD, tag, actual, j)) for j in added]
         if expected[3] != actual[3]:
-            found += self._compare_notes(tag, expected, actual, parents)
-        steps = _through_wrappers(again, tag, found) if again else found
-        return Difference(parent, tag, own, steps) if own or steps else SAME
+            found = found + self._compare_notes(tag, expected, actual, parents)
+        return Difference(parent, tag, own, found) if own or found else SAME
 
     def _compare_notes(
         self, tag: str, expected: Content, actual: Content, parents: Sequence[str]
@@ -190,7 +195,7 @@ class Differ:
         for i in left:
             parent, name, j = parents[i] if parents else tag, name_of(olds[i]), partners.get(i)
             if j is None:
-                steps.append((i, NOWHERE, self._alone(DROP, parent, name, olds[i])))
+                steps.append((i, NOWHERE, self._alone(DROP, parent, expected, i)))
                 continue
             old, new = (self.folds.inside(note)[0][0] for note in (olds[i], news[j]))
             change = self._texts.value_change(parent, name, "", old, new)
@@ -198,23 +203,23 @@ class Differ:
                 change = change._replace(cause=cause_id(VALUE, parent, name), kind=VALUE)
                 steps.append((i, j, Difference(parent, name, (change,))))
         for j in unpaired((left, right), changed)[1]:
-            steps.append((NOWHERE, j, self._alone(ADD, tag, name_of(news[j]), news[j])))
+            steps.append((NOWHERE, j, self._alone(ADD, tag, actual, j)))
         return steps
 
-    def _alone(self, kind: Kind, parent: str, tag: str, element: str) -> Difference:
-        """An element that is dropped or added."""
-        key = (kind.name, parent, element)
+    def _alone(self, kind: Kind, parent: str, content: Content, position: int) -> Difference:
+        """An element or a note that is dropped or added."""
+        _, children, names, notes = content
+        note = position - len(children)
+        element = children[position] if note < 0 else notes[note]
+        key = (kind[0], parent, element)
         known = self._workshop.alone.get(key)
         if known is None:
+            tag = names[position] if note < 0 else name_of(element)
             value = self.folds.value(element)
             old, new = (None, value) if kind.is_new else (value, None)
             change = Change(cause_id(kind, parent, tag), kind, "", old, new)
             known = self._workshop.alone[key] = Difference(parent, tag, (change,), (), element)
         return known
-
-
-def _first(step: tuple[int, int, Difference]) -> int:
-    return step[0]
 
 
 def _reorders(
@@ -241,7 +246,7 @@ def _shuffles(siblings: Siblings, matches: list[Match]) -> Differing:
     partners = dict(matches)
     paired: Span = (list(partners), [])
     steps = []
-    for left, _ in by_name(siblings, paired):
+    for left, _ in by_name(siblings, paired).values():
         seconds = [partners[i] for i in left]
         for i, own, j in zip(left, seconds, sorted(seconds), strict=True):
             if own != j:
@@ -253,10 +258,10 @@ def _shuffles(siblings: Siblings, matches: list[Match]) -> Differing:
     return steps
 
 
-def _through_wrappers(again: Restructured, tag: str, found: Differing) -> list[Step]:
-    """The steps from the real parents, with one for each wrapper."""
+def _through_wrappers(again: Restructured, opened: Difference, parent: str, tag: str) -> Difference:
+    """A difference between opened contents, with its steps from the real parents."""
     olds, news = again.expected.paths, again.actual.paths
-    partners = [(olds[i], news[j]) for i, j in again.matches]
+    partners = [(olds[i], news[j]) for i, j in again.pairing.matches]
     steps: list[Step] = []
     for kind, side, ways in (
         (UNWRAP, again.expected, partners),
@@ -267,13 +272,13 @@ def _through_wrappers(again: Restructured, tag: str, found: Differing) -> list[S
         for ours, theirs in ways if side.wrappers else ():
             for length in range(1, len(ours)):
                 firsts.setdefault(ours[:length], theirs)
-        for path, parent, name, markup in side.wrappers:
-            holder, other = tag if kind.is_new else parent, firsts.get(path, ())
+        for path, above, name, markup in side.wrappers:
+            holder, other = tag if kind.is_new else above, firsts.get(path, ())
             change = Change(cause_id(kind, holder, name), kind)
             wrapper = Difference(holder, name, (change,), (), markup)
             steps.append((other, path, wrapper) if kind.is_new else (path, other, wrapper))
-    steps += [
-        (NOWHERE if i == NOWHERE else olds[i], NOWHERE if j == NOWHERE else news[j], inner)
-        for i, j, inner in found
-    ]
-    return sorted(steps, key=lambda step: (step[0] == NOWHERE, step[0]))
+    for i, j, inner in opened.steps:
+        assert isinstance(i, int) and isinstance(j, int)
+        steps.append((i if i == NOWHERE else olds[i], j if j == NOWHERE else news[j], inner))
+    steps.sort(key=lambda step: (step[0] == NOWHERE, step[0]))
+    return Difference(parent, tag, opened.changes, steps) if steps or opened.changes else SAME

@@ -15,7 +15,7 @@ _Names = tuple[str, "_Names"] | None  # a chain, so that a step costs the same a
 def first_divergence(alignment: Alignment) -> Divergence | None:
     """The first mismatch of the walk, if it meets one."""
     folds, texts = alignment.folds, alignment.texts
-    tops = alignment.expected.markup, alignment.actual.markup
+    tops = alignment.expected.folded.top, alignment.actual.folded.top
     pending: list[tuple[str | None, str, _Names, bool]] = [(*tops, None, False)]
     while pending:
         old, new, above, preserve = pending.pop()

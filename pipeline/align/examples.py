@@ -93,7 +93,8 @@ class Examples:
         self._alignment = alignment
         self._folds = folds = alignment.folds
         old, new = (
-            _Node(side.markup, None, 0, folds) for side in (alignment.expected, alignment.actual)
+            _Node(side.folded.top, None, 0, folds)
+            for side in (alignment.expected, alignment.actual)
         )
         self._tops = old, new
         self._ends: dict[int, tuple[_Node | None, _Node | None]] = {}  # by a trail's identity

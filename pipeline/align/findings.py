@@ -346,17 +346,7 @@ def _member(element: str, spelling: str) -> _Member | None:
 
 def _names(alignment: Alignment, respelled: dict[str, str]) -> list[str]:
     """The names of the elements in the actual document."""
-    names: set[str] = set()
-    short: set[str] = set()
-    pending = [alignment.actual.markup]
-    for element in pending:
-        _, children, own, _ = alignment.folds.inside(element)
-        names.update(own)
-        for child in set(children):
-            if FOLD in child:
-                pending.append(child)
-            else:
-                short.add(child)
-    names.update(find_names("".join(short)))
+    _, tall, short = alignment.actual.folded
+    names = {name for name, _ in tall}.union(find_names("".join(set(short))))
     tags = {tag_of(name) for name in names if not is_note(name)}
     return sorted({respelled.get(tag, tag) for tag in tags})

@@ -5,14 +5,15 @@ else, values are in double quotes, and there is no CDATA, entity or DOCTYPE. Equ
 equal elements; unequal ones may still be the same. A comment or an instruction is a *note*, and
 is written as an element named `#comment` or `?target`.
 
-A pattern can match a whole element only up to a fixed height. The content of each taller element
-is *folded*: split once, stored, and replaced by a short reference. No character is then scanned
+A pattern can match a whole element only up to a fixed height. The content of each taller element,
+and of each very wide one, is *folded*: split once, stored, and replaced by a short reference. No character is then scanned
 or copied more than a fixed number of times, however deep the document.
 """
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -30,16 +31,18 @@ DOCTYPE = "<#doctype/>"  # the note that stands for a lost one
 FOLD = "\0"  # no XML document can hold it
 MARK = "\1"  # with a number, tells apart what is spelled alike. Nobody is shown it.
 _HEIGHT = 4
+_WIDTH = 100
 
 
 def _element_pattern(height: int, name: str = "[^/]") -> str:
-    inside = f"(?:{_element_pattern(height - 1)}[^<]*+)*+" if height > 1 else ""
+    inside = f"(?:{_element_pattern(height - 1)}[^<]*+){{0,{_WIDTH}}}+" if height > 1 else ""
     return f"<{name}[^>]*+>(?:(?<=/>)|[^<]*+{inside}</[^>]*+>)"
 
 
 _split_elements = re.compile(f"({_element_pattern(_HEIGHT, '([^/ >]++)')})").split
 _split_tags = re.compile("(<[^>]*>)").split
 _find_attributes = re.compile(r' ([^=]+)="([^"]*)"').findall
+match_element = re.compile(_element_pattern(_HEIGHT)).match
 find_names = re.compile(r"<([^/ >]++)").findall
 _NAME = re.compile(r"<([^/ >]*)")
 _NOTE = re.compile(r"<!--(.*?)-->|<\?([^\s?]+)\s*(.*?)\?>", re.DOTALL)
@@ -115,6 +118,14 @@ def attributes(start_tag: str) -> dict[str, str]:
     return dict(_find_attributes(start_tag))
 
 
+class Folded(NamedTuple):
+    """One document, folded."""
+
+    top: str  # one element above the root, named DOCUMENT
+    tall: list[tuple[str, str]]  # the name of each folded element, and the reference to its content
+    short: list[str]  # the elements that those hold, and that are not folded themselves
+
+
 class Folds:
     """Splits the elements of one pair into their parts, and holds the content that is folded."""
 
@@ -127,35 +138,43 @@ class Folds:
         self._contents: dict[str, Content] = {}
         self._sizes: dict[str, int] = {}
 
-    def fold(self, markup: str) -> str:
-        """The markup of a whole document as one element, named DOCUMENT. Raises UnusableError."""
+    def fold(self, markup: str) -> Folded:
+        """Fold a whole document. Raises UnusableError."""
         pieces = _split_elements(markup)  # text, element, name, text, element, name, ..., text
         stack: list[tuple[str, list[str]]] = []
         current: list[str] = []
+        tall = []
+        store = self._store
         done = deepest = 0
         for position in [3 * n for n, text in enumerate(pieces[::3]) if "<" in text]:
             current += pieces[done:position]
             done = position + 1
-            tokens = _split_tags(pieces[position])  # the tags of tall elements, between texts
-            current.append(tokens[0])
-            for tag, text in zip(tokens[1::2], tokens[2::2], strict=True):
-                if tag[1] == "/":
+            first, *tokens = pieces[position].split("<")  # the tags of folded elements
+            current.append(first)
+            for token in tokens:
+                tag, _, text = token.partition(">")
+                if tag[0] == "/":
                     start_tag, outer = stack.pop()
-                    outer += (start_tag + self._store(current) + tag, tag[2:-1], text)
+                    name = tag[1:]
+                    reference = store(current)
+                    tall.append((name, reference))
+                    outer += (f"<{start_tag}>{reference}<{tag}>", name, text)
                     current = outer
                 else:
                     stack.append((tag, current))
-                    deepest = max(deepest, len(stack))
                     current = [text]
+                    if len(stack) > deepest:  # noqa: PLR1730
+                        deepest += 1
         if deepest + _HEIGHT > MAX_DEPTH and _depth(markup) > MAX_DEPTH:
             raise UnusableError("oversized", TOO_DEEP)
-        return f"<>{self._store(current + pieces[done:])}</>"
+        return Folded(f"<>{store(current + pieces[done:])}</>", tall, pieces[1::3])
 
     def _store(self, pieces: list[str]) -> str:
-        fresh = f"{FOLD}{len(self._references)}"
-        reference = self._references.setdefault(tuple(pieces), fresh)
-        if reference is fresh:
-            self._contents[fresh] = self._assembled(pieces)
+        key = tuple(pieces)
+        reference = self._references.get(key)
+        if reference is None:
+            reference = self._references[key] = f"{FOLD}{len(self._references)}"
+            self._contents[reference] = self._assembled(pieces)
         return reference
 
     def content(self, rest: str) -> Content:

@@ -1,9 +1,10 @@
 """Elements that survive under another parent: a pass over all that was dropped and added."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
-from pipeline.align.differ import Workshop
+from pipeline.align.differ import Differ, Workshop
 from pipeline.align.difference import (
     Change,
     Difference,
@@ -15,8 +16,9 @@ from pipeline.align.difference import (
     paths,
     trails,
 )
-from pipeline.align.markup import is_note
+from pipeline.align.markup import is_note, local_name
 from pipeline.align.siblings import Match
+from pipeline.align.start_tags import Drift
 from pipeline.align.substance import Items, is_slight, mostly_the_same
 from pipeline.model.kinds import MOVE
 
@@ -37,9 +39,11 @@ _Move = tuple[_Loose, _Loose]  # the drop and the add
 
 def with_moves(top: Difference, workshop: Workshop) -> Difference:
     """The difference between two documents, with each drop and add that is a move made one."""
+    drift: Drift = frozenset().union(*[drift for _, drift in workshop.differs])
+    named: Callable[[str], str] = local_name if drift else str
     found: dict[bool, dict[str, list[Difference]]] = {False: {}, True: {}}
     for each in workshop.alone.values():
-        found[each.changes[0].kind.is_new].setdefault(each.tag, []).append(each)
+        found[each.changes[0].kind.is_new].setdefault(named(each.tag), []).append(each)
     substance = workshop.substances.of
     wanted = set()
     for name in found[False].keys() & found[True].keys():
@@ -54,14 +58,16 @@ def with_moves(top: Difference, workshop: Workshop) -> Difference:
     for trail in trails(top, wanted.__contains__):
         each = trail[1][2]
         parent = paths(trail[0])[0] or ()
-        loose.setdefault(each.tag, []).append(_Loose(trail, each, parent, substance(each.alone)))
+        loose.setdefault(named(each.tag), []).append(
+            _Loose(trail, each, parent, substance(each.alone))
+        )
     moves = [
         (elements[i], elements[j]) for elements in loose.values() for i, j in _nearest(elements)
     ]
     moves = _believed(moves, loose, top)
     edits: list[tuple[tuple[Trail, Step], Step | None]] = []
     for old, new in moves:
-        edits += [(old.trail, _moved(old, new, workshop)), (new.trail, None)]
+        edits += [(old.trail, _moved(old, new, workshop.differ(drift=drift))), (new.trail, None)]
     return _edited(edits) if edits else top
 
 
@@ -90,14 +96,16 @@ def _believed(moves: list[_Move], loose: dict[str, list[_Loose]], top: Differenc
     """
     moved = {id(each) for move in moves for each in move}
     common = {
-        (name, each.substance)
-        for name, elements in loose.items()
+        (each.difference.tag, each.substance)
+        for elements in loose.values()
         for each in elements
         if id(each) not in moved
     }
 
     def is_doubted(move: _Move) -> bool:
-        return any(is_slight(e.substance) or (e.difference.tag, e.substance) in common for e in move)
+        return any(
+            is_slight(e.substance) or (e.difference.tag, e.substance) in common for e in move
+        )
 
     def ids(move: _Move) -> tuple[str, ...]:
         return tuple([each.difference.changes[0].cause for each in move])
@@ -115,9 +123,9 @@ def _believed(moves: list[_Move], loose: dict[str, list[_Loose]], top: Differenc
     ]
 
 
-def _moved(old: _Loose, new: _Loose, workshop: Workshop) -> Step:
+def _moved(old: _Loose, new: _Loose, differ: Differ) -> Step:
     before, after = old.difference, new.difference
-    inner = workshop.differ().compare(before.parent, before.tag, before.alone, after.alone)
+    inner = differ.compare(before.parent, before.tag, before.alone, after.alone)
     cause = cause_id(MOVE, before.parent, before.tag)
     change = Change(cause, MOVE, values=(before.changes[0].old, after.changes[0].new))
     moved = Difference(before.parent, before.tag, (change, *inner.changes), inner.steps)

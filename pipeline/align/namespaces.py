@@ -1,8 +1,8 @@
 """One spelling for each name of a pair, so that markup can be compared without its declarations.
 
-A name is spelled as the expected document first spells it. A prefix inside a value keeps its
-spelling, and is marked wherever it is not bound as the expected document first binds it. So equal
-markup always means the same.
+A name is spelled as the expected document first spells it, and a prefix inside a value keeps its
+spelling. Either is marked with its namespace wherever that is not the one to which the expected
+document first binds the prefix. So equal markup always means the same.
 """
 
 import re
@@ -20,6 +20,7 @@ _DECLARING = re.compile(rf"<([^/ >]++){_DECLARATIONS}")
 _TAG_ENDS = r'="[^"<]*+"(?: [^ ="<>]++="[^"<]*+")*+/?>'
 _PREFIXED_ATTRIBUTE = re.compile(rf' ([^ ="<>:]*+:[^ ="<>]++)(?={_TAG_ENDS})')
 _ROOT = re.compile(r"<([^/ >#?]++)")
+_UNPREFIXED = re.compile(r"<[^/ >#?:]++[/ >]")
 _split_names = re.compile(r"(</?[^/ >]++)").split
 # The attributes in which the standards list bare prefixes.
 _LISTING = "Ignorable|MustUnderstand|Requires|-prefixes"
@@ -72,8 +73,7 @@ class Spellings:
         self.bound: Bindings = {}  # each prefix, as the expected document first binds it
         self._prefixes: dict[tuple[str, bool], str] = {}  # by namespace, and is-attribute
         self._spellings: dict[tuple[str, str, bool], str] = {}
-        self._namespaces: dict[tuple[str, bool], str] = {}
-        self._marks: dict[str, int] = {}  # of the namespaces that prefixes in values stand for
+        self._marks: dict[str, int] = {}  # by namespace
         self._read_as: dict[str, str] = {}  # the actual root's namespace, to the expected root's
 
     def unify(self, expected: str, actual: str) -> tuple[str, str]:
@@ -87,36 +87,41 @@ class Spellings:
                 self._prefixes.setdefault((uri, False), prefix)
                 if prefix:
                     self._prefixes.setdefault((uri, True), prefix)
-        if len(set(self.bound.values())) == len(self.bound) and all(
-            bindings == self.bound or not _ROOT.search(text) for bindings, text in before + after
-        ):
-            return "".join([text for _, text in before]), "".join([text for _, text in after])
+        is_plain = len(set(self.bound.values())) == len(self.bound)
 
-        expected = "".join([self._respelled(*stretch, is_expected=True) for stretch in before])
+        def unified(stretches: list[tuple[Bindings, str]], is_expected: bool) -> str:
+            return "".join(
+                [
+                    text
+                    if is_plain and bindings == self.bound
+                    else self._respelled(bindings, text, is_expected=is_expected)
+                    for bindings, text in stretches
+                ]
+            )
+
+        # If the root takes its whole namespace along, all but the root can read as before.
         (old_uri, old_root), (new_uri, root) = _root_of(before), _root_of(after)
-        # Where the root takes its whole namespace along, all but the root can read as before.
-        known = {uri for (_, is_attribute), uri in self._namespaces.items() if not is_attribute}
-        if (
+        is_taken_along = (
             local_name(old_root) == local_name(root)
-            and new_uri not in known
-            and (new_uri, False) not in self._prefixes
-            and not any(old_uri in bindings.values() for bindings, _ in after)
-        ):
-            root = self._spelling(root, new_uri, is_attribute=False, is_expected=False)
-            self._read_as[new_uri] = old_uri
-        actual = "".join([self._respelled(*stretch, is_expected=False) for stretch in after])
-        return expected, _with_root(actual, root) if self._read_as else actual
+            and old_uri != new_uri
+            and not _may_use(before, new_uri)
+            and not _may_use(after, old_uri)
+        )
+        expected = unified(before, is_expected=True)
+        if not is_taken_along:
+            return expected, unified(after, is_expected=False)
+        root = self._spelling(root, new_uri, is_attribute=False, is_expected=False)
+        self._read_as[new_uri] = old_uri
+        return expected, _with_root(unified(after, is_expected=False), root)
 
     def namespace(self, name: str, *, is_attribute: bool = False, is_actual: bool = False) -> str:
         """The namespace of a name in the unified markup, or "" for none."""
-        name = name.partition("[")[0]
+        name, _, mark = name.partition("[")[0].partition(MARK)
         prefix = name.rpartition(":")[0]
         if is_attribute and not prefix:
             return ""
-        uri = self._namespaces.get((name, is_attribute))
-        if uri is None:
-            uri = (self.bound | _XML).get(prefix, "")
-        if is_actual:
+        uri = _XML.get(prefix) or self._meaning(f"{prefix}{MARK}{mark}")
+        if is_actual and (uri or not is_attribute):
             return next((new for new, old in self._read_as.items() if old == uri), uri)
         return uri
 
@@ -178,12 +183,13 @@ class Spellings:
 
     def _with_values_marked(self, bindings: Bindings, markup: str) -> str:
         marked = {
-            prefix: f"{prefix}{MARK}{self._marks.setdefault(uri, len(self._marks))}"
+            prefix: self._marked(prefix, uri)
             for prefix, uri in (dict.fromkeys(self.bound, "") | bindings).items()
             if prefix and uri != self.bound.get(prefix, "") and prefix in markup
         }
         for prefix, spelled in marked.items():
-            markup = _in_value(prefix).sub(spelled, markup)
+            if f"{prefix}:" in markup:
+                markup = _in_value(prefix).sub(spelled, markup)
         if marked and any(word in markup for word in _LISTING.split("|")):
             return _LIST.sub(
                 lambda found: found[1] + " ".join([marked.get(p, p) for p in found[2].split(" ")]),
@@ -193,16 +199,27 @@ class Spellings:
 
     def _spelling(self, name: str, uri: str, *, is_attribute: bool, is_expected: bool) -> str:
         """With no namespace, a name is taken as written, even if it has a prefix."""
-        local = name.rpartition(":")[2]
+        prefix, _, local = name.rpartition(":")
         key = (uri, local if uri else name, is_attribute)
         if key not in self._spellings:
-            if not is_expected and (prefix := self._prefixes.get((uri, is_attribute))) is not None:
-                name = f"{prefix}:{local}" if prefix else local if uri else name
-            if (name, is_attribute) in self._namespaces:
-                name = f"{name}{MARK}{len(self._spellings)}"
-            self._spellings[key] = name
-            self._namespaces[name, is_attribute] = uri
+            # A stretch that is not respelled has each namespace under its only prefix.
+            if uri and (not is_expected or len(set(self.bound.values())) == len(self.bound)):
+                first = self._prefixes.get((uri, is_attribute), prefix)
+                prefix = first if not is_expected or self.bound.get(first) == uri else prefix
+                name = f"{prefix}:{local}" if prefix else local
+            is_usual = uri == (_XML.get(prefix) or self.bound.get(prefix, ""))
+            self._spellings[key] = name if is_usual else self._marked(name, uri)
         return self._spellings[key]
+
+    def _marked(self, spelling: str, uri: str) -> str:
+        return f"{spelling}{MARK}{self._marks.setdefault(uri, len(self._marks))}"
+
+
+def _may_use(stretches: list[tuple[Bindings, str]], uri: str) -> bool:
+    """Whether a document declares a namespace; or, for none, has an element in none."""
+    if uri:
+        return any(uri in bindings.values() for bindings, _ in stretches)
+    return any(not bindings.get("") and _UNPREFIXED.search(text) for bindings, text in stretches)
 
 
 def _root_of(stretches: list[tuple[Bindings, str]]) -> tuple[str, str]:

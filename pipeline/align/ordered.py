@@ -3,12 +3,25 @@
 from bisect import bisect_left
 
 from pipeline.align.markup import is_blank
-from pipeline.align.siblings import Likeness, Match, Siblings, Span, only_twins, surplus, unpaired
+from pipeline.align.siblings import (
+    Likeness,
+    Match,
+    Siblings,
+    Span,
+    crosses,
+    only_twins,
+    surplus,
+    unpaired,
+)
 
 _EXACT_CELLS = 4000
 _NARROW_BAND = 5
 _FEW = 6
-_NOT, _BY_TRAITS, _BY_MARKUP = range(3)  # the ways left to cut a gap into parts, at anchors
+_COMMON_GAP = 100
+_LARGE = 1000  # characters of an element whose traits are slow to work out
+_KINDRED_CELLS = 400
+# The ways left to cut a gap into parts, at anchors.
+_NOT, _BY_TRAITS, _BY_CONTENT, _BY_MARKUP = range(4)
 
 
 def pair_in_order(siblings: Siblings, gap: Span) -> list[Match]:
@@ -18,7 +31,8 @@ def pair_in_order(siblings: Siblings, gap: Span) -> list[Match]:
     """
     left, right = gap
     comparer = siblings.comparer
-    if comparer.preserve or not is_blank("".join(siblings.expected_texts)):  # the text has a say
+    text_has_a_say = comparer.preserve or not is_blank("".join(siblings.expected_texts))
+    if text_has_a_say or len(left) > _COMMON_GAP:
         return _solved(siblings, gap)
     expected, actual = siblings.expected, siblings.actual
     key = (siblings.parent, len(left), *[expected[i] for i in left], *[actual[j] for j in right])
@@ -26,8 +40,7 @@ def pair_in_order(siblings: Siblings, gap: Span) -> list[Match]:
     if ranks is not None:
         return [(left[x], right[y]) for x, y in ranks]
     matches = _solved(siblings, gap)
-    if len(left) < _EXACT_CELLS:
-        comparer.gaps[key] = [(bisect_left(left, i), bisect_left(right, j)) for i, j in matches]
+    comparer.gaps[key] = [(bisect_left(left, i), bisect_left(right, j)) for i, j in matches]
     return matches
 
 
@@ -37,24 +50,26 @@ def _solved(siblings: Siblings, gap: Span) -> list[Match]:
         return matches
     rest = [
         match
-        for span in by_name(siblings, unpaired(gap, matches))
+        for span in by_name(siblings, unpaired(gap, matches)).values()
         for match in _ordered(siblings, span, _NOT)
     ]
     if not rest:
         return matches
     matches += rest
     paired = sorted([i for i, _ in matches]), sorted([j for _, j in matches])
-    return [match for span in by_name(siblings, paired) for match in zip(*span, strict=True)]
+    return [
+        match for span in by_name(siblings, paired).values() for match in zip(*span, strict=True)
+    ]
 
 
-def by_name(siblings: Siblings, span: Span) -> list[Span]:
+def by_name(siblings: Siblings, span: Span) -> dict[str, Span]:
     """Some siblings, in a span for each name."""
     spans: dict[str, Span] = {}
     for i in span[0]:
         spans.setdefault(siblings.expected_names[i], ([], []))[0].append(i)
     for j in span[1]:
         spans.setdefault(siblings.actual_names[j], ([], []))[1].append(j)
-    return list(spans.values())
+    return spans
 
 
 def _ordered(siblings: Siblings, gap: Span, anchoring: int) -> list[Match]:
@@ -66,31 +81,61 @@ def _ordered(siblings: Siblings, gap: Span, anchoring: int) -> list[Match]:
         return list(zip(left, right, strict=True))
     spare = surplus(*names)
     band = sum(map(abs, spare.values()))
+    large = len(left) * (band + 1) > _EXACT_CELLS
+    if large and anchoring >= _BY_MARKUP:
+        anchors = _untouched(siblings, gap)
+        if 2 * len(anchors) > len(left):
+            return _around(siblings, anchors, _between(gap, anchors), _BY_CONTENT)
     likeness = siblings.by_markup(gap)
     matches = _greedy(siblings, gap, spare.copy(), likeness)
     untouched = all(likeness[0][i] == likeness[1][j] for i, j in matches)
     if untouched and 2 * len(matches) + band == len(left) + len(right):
         return matches
 
-    large = len(left) * (band + 1) > _EXACT_CELLS
-    if anchoring >= _BY_MARKUP and len(left) + len(right) > _FEW:
-        # Untouched twins belong together, if the siblings between them can pair up in order.
-        anchors = longest_in_order(only_twins(likeness))
-        parts = _between(gap, anchors)
-        if anchors and ((large and 2 * len(anchors) > len(left)) or _band(siblings, parts) == band):
-            return anchors + [
-                match for part in parts for match in _ordered(siblings, part, _BY_TRAITS)
-            ]
+    # Anchors belong together, if the siblings between them can pair up in order.
+    for way, find in ((_BY_MARKUP, _untouched), (_BY_CONTENT, _kindred)):
+        if anchoring >= way and (way < _BY_MARKUP or len(left) + len(right) > _FEW):
+            anchors = find(siblings, gap)
+            if anchors and _band(siblings, parts := _between(gap, anchors)) == band:
+                return _around(siblings, anchors, parts, way - 1)
 
     siblings.weigh(gap)
     if large:
         likeness = siblings.by_traits(gap)
         if anchoring >= _BY_TRAITS and (anchors := _anchors(siblings, gap, likeness)):
-            parts = _between(gap, anchors)
-            return anchors + [match for part in parts for match in _ordered(siblings, part, _NOT)]
+            return _around(siblings, anchors, _between(gap, anchors), _NOT)
         if band > _NARROW_BAND:
             return _greedy(siblings, gap, spare, likeness)
     return siblings.best(lambda: _cheapest(siblings, gap, spare))
+
+
+def _around(
+    siblings: Siblings, anchors: list[Match], parts: list[Span], anchoring: int
+) -> list[Match]:
+    return anchors + [match for part in parts for match in _ordered(siblings, part, anchoring)]
+
+
+def _untouched(siblings: Siblings, gap: Span) -> list[Match]:
+    """The most siblings that came back untouched, are like no other, and keep their order."""
+    return longest_in_order(only_twins(siblings.by_markup(gap)))
+
+
+def _kindred(siblings: Siblings, gap: Span) -> list[Match]:
+    """Large siblings that have most of their tags and texts in common, and far more than others."""
+    left, right = gap
+    if len(left) * len(right) > _KINDRED_CELLS or len(siblings.expected[left[0]]) < _LARGE:
+        return []
+    olds = [set(siblings.expected[i].split("<")) for i in left]
+    news = [set(siblings.actual[j].split("<")) for j in right]
+    apart = [[len(old) + len(new) - 2 * len(old & new) for new in news] for old in olds]
+    matches = []
+    for x, row in enumerate(apart):
+        y = row.index(min(row))
+        rivals = [*row, *[other[y] for other in apart], len(olds[x])]
+        is_clear = sum([each <= 2 * row[y] for each in rivals]) == 2  # itself, in row and column
+        if is_clear and siblings.expected_names[left[x]] == siblings.actual_names[right[y]]:
+            matches.append((left[x], right[y]))
+    return longest_in_order(matches)
 
 
 def _cheapest(siblings: Siblings, gap: Span, spare: dict[str, int]) -> list[Match]:
@@ -180,16 +225,17 @@ def _anchors(siblings: Siblings, gap: Span, likeness: Likeness) -> list[Match]:
 def _between(gap: Span, anchors: list[Match]) -> list[Span]:
     """The siblings that lie between anchors, in parts."""
     left, right = gap
-    left_rank, right_rank = ({position: n for n, position in enumerate(side)} for side in gap)
     parts = []
     x = y = 0
-    for next_x, next_y in [
-        *[(left_rank[i], right_rank[j]) for i, j in anchors],
-        (len(left), len(right)),
-    ]:
-        if x < next_x or y < next_y:
+    for i, j in anchors:
+        if left[x] != i or right[y] != j:
+            next_x, next_y = bisect_left(left, i, x), bisect_left(right, j, y)
             parts.append((left[x:next_x], right[y:next_y]))
-        x, y = next_x + 1, next_y + 1
+            x, y = next_x, next_y
+        x += 1
+        y += 1
+    if x < len(left) or y < len(right):
+        parts.append((left[x:], right[y:]))
     return parts
 
 
@@ -205,6 +251,8 @@ def _band(siblings: Siblings, parts: list[Span]) -> int:
 
 def longest_in_order(matches: list[Match]) -> list[Match]:
     """The most matches that rise on both sides. They come sorted, with distinct first members."""
+    if not crosses(matches):
+        return matches
     tails: list[int] = []
     ends: list[int] = []
     before = []

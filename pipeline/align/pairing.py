@@ -8,15 +8,18 @@ gains, or gain what another loses.
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain
+from typing import NamedTuple
 
 from pipeline.align.assignment import assign
-from pipeline.align.difference import NOWHERE, SAME, Difference
+from pipeline.align.difference import NOWHERE, SAME, Difference, make
 from pipeline.align.markup import attributes
-from pipeline.align.ordered import pair_in_order
-from pipeline.align.siblings import Match, Shape, Siblings, Span, crosses, twins, unpaired
+from pipeline.align.ordered import by_name, pair_in_order
+from pipeline.align.siblings import Match, Shape, Siblings, Span, crosses, shape_of, twins, unpaired
+from pipeline.model.kinds import ADD, DROP, VALUE
 
 Differing = list[tuple[int, int, Difference]]  # matches, each with what differs in it
 
+_ONE_SIDED = (DROP.name, ADD.name)
 _REPAIRINGS = 4
 _WIDE = 1_000
 _SAMPLE = 32
@@ -26,17 +29,41 @@ _LARGE_TAGS = 64
 _TAGS_PER_CONFLICT = 8
 
 
-def pair_up(siblings: Siblings, shape: Shape) -> tuple[list[Match], Differing]:
-    """The sorted matches, as many of each name as the counts allow, and those that differ."""
+class Pairing(NamedTuple):
+    """Who is whose partner among some siblings. Its lists may be shared: never change them."""
+
+    matches: list[Match]  # sorted
+    differing: Differing
+    left_over: Span
+    crossed: bool  # whether the matches are out of order
+
+
+def pair_up(siblings: Siblings) -> Pairing:
+    """Pair as many siblings of each name as the counts allow."""
+    shape = shape_of(siblings.expected_names, siblings.actual_names)
+    if shape.groups:
+        matches, found = _searched(siblings, shape)
+        if matches is not shape.matches:
+            return pairing_of(siblings, matches, found)
+    else:
+        found = differing(siblings, shape.matches)
+    return make(Pairing, (shape.matches, found, shape.unpaired, shape.crossed))
+
+
+def pairing_of(siblings: Siblings, matches: list[Match], found: Differing) -> Pairing:
+    """The pairing that some sorted matches make."""
+    return Pairing(matches, found, unpaired(siblings.everyone, matches), crosses(matches))
+
+
+def _searched(siblings: Siblings, shape: Shape) -> tuple[list[Match], Differing]:
+    siblings.hurried = not siblings.comparer.spend(len(siblings.expected) + len(siblings.actual))
     in_order = shape.matches
     if shape.gaps:
         in_order = in_order.copy()
         for gap in shape.gaps:
             in_order += pair_in_order(siblings, gap)
         in_order.sort()
-    if shape.groups and (
-        siblings.hurried or (len(in_order) > _WIDE and _looks_shuffled(siblings, in_order))
-    ):
+    if siblings.hurried or (len(in_order) > _WIDE and _looks_shuffled(siblings, in_order)):
         siblings.hurried = True
         matches = _repaired(siblings, in_order, shape.groups)
         matches = _justified(siblings, shape.groups, in_order, matches)
@@ -44,7 +71,7 @@ def pair_up(siblings: Siblings, shape: Shape) -> tuple[list[Match], Differing]:
 
     found = differing(siblings, in_order)
     # Only a paired sibling that differs can gain by another partner.
-    if not shape.groups or shape.grouped.isdisjoint([step[0] for step in found]):
+    if shape.grouped.isdisjoint([step[0] for step in found]):
         return in_order, found
     matches, current = in_order, found
     searched: list[Span] = []
@@ -75,16 +102,25 @@ def differing(siblings: Siblings, matches: list[Match]) -> Differing:
 
 
 def _looks_shuffled(siblings: Siblings, matches: list[Match]) -> bool:
-    """Whether comparing these would be wasted: most of a sample has an equal value elsewhere."""
-    table = siblings.comparer.table
+    """Whether comparing these would be wasted: most of a sample loses a value found elsewhere."""
     sample = [step[2] for step in differing(siblings, matches[:: len(matches) // _SAMPLE])]
-    changed = [each for each in sample if table.lost(each) and table.gained(each)]
-    if 2 * len(changed) <= _SAMPLE:
+    lost = [value for each in sample if (value := _unexplained(each))]
+    if 2 * len(lost) <= _SAMPLE:
         return False
     actual = "".join(siblings.actual)
-    values = [[trait.partition("=")[2] for trait in table.lost(each)][:8] for each in changed]
-    found = [any(f'"{v}"' in actual or f">{v}<" in actual for v in own if v) for own in values]
-    return 2 * sum(found) > len(found)
+    found = [f'"{value}"' in actual or f">{value}<" in actual for value in lost[:_SMALL_GROUP]]
+    return 2 * sum(found) >= len(found)
+
+
+def _unexplained(difference: Difference) -> str | None:
+    """The first value that changed in no known manner."""
+    pending = [difference]
+    for each in pending:
+        for change in each.changes:
+            if change.kind is VALUE and change.old and not change.manner:
+                return change.old
+        pending += [step[2] for step in each.steps]
+    return None
 
 
 def _justified(
@@ -102,11 +138,10 @@ def _justified(
         needed = frozenset[str]().union(*_causes(siblings, crossing))
         seconds = sorted([j for _, j in crossing])
         rivals = [[(i, first[i]) for i in left if i in first]]
-        if (
-            straightened := [(i, j) for (i, _), j in zip(crossing, seconds, strict=True)]
-        ) not in rivals:
+        straightened = [(i, j) for (i, _), j in zip(crossing, seconds, strict=True)]
+        if straightened not in rivals:
             rivals.append(straightened)
-        rivals = [each for each in rivals if all(map(needed.issuperset, _causes(siblings, each)))]
+        rivals = [each for each in rivals if _needs_no_more(_causes(siblings, each), needed)]
         if rivals:
             for i, _ in crossing:
                 del partners[i]
@@ -116,6 +151,22 @@ def _justified(
             partners.update(rivals[0])
             undone = True
     return sorted(partners.items()) if undone else matches
+
+
+def _needs_no_more(in_order: Iterable[frozenset[str]], crossing: frozenset[str]) -> bool:
+    """Whether a shuffle removes none of the cause ids that keeping order needs.
+
+    An element dropped from one sibling and added to another has moved. To explain that away at
+    the price of a new cause is no gain.
+    """
+    needed: set[str] = set()
+    for causes in in_order:
+        if not all(each.partition(":")[0] in _ONE_SIDED for each in causes - crossing):
+            return False
+        needed |= causes
+    places = Counter([each.partition(":")[2] for each in needed - crossing])
+    is_move = all(count == len(_ONE_SIDED) for count in places.values())
+    return not places or (is_move and not crossing <= needed)
 
 
 def _causes(siblings: Siblings, matches: list[Match]) -> Iterable[frozenset[str]]:
@@ -153,17 +204,20 @@ def _suspects(
 ) -> list[Span]:
     """For each name, the siblings that another pairing might better."""
     table, names = siblings.comparer.table, siblings.expected_names
-    by_name: dict[str, Differing] = {}
+    of_name: dict[str, Differing] = {}
     for step in found:
-        by_name.setdefault(names[step[0]], []).append(step)
+        of_name.setdefault(names[step[0]], []).append(step)
+    left_over: dict[str, Span] = {}
     spans = []
     for group in groups:
         name = names[group[0][0]]
-        steps = by_name.get(name, ())
+        steps = of_name.get(name, ())
         is_even = len(group[0]) == len(group[1])
         if len(steps) < 1 + is_even:
             continue
-        dropped, added = ([], []) if is_even else unpaired(group, matches)
+        if not (is_even or left_over):
+            left_over = by_name(siblings, unpaired(siblings.everyone, matches))
+        dropped, added = ([], []) if is_even else left_over[name]
         gains = [table.gained(step[2]) for step in steps]
         gains += [table.traits(name, siblings.actual[j]) for j in added]
         gained: set[str] = set().union(*gains)

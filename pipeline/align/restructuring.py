@@ -6,17 +6,19 @@ order. A wrapper is *opened*: its content takes its place, and the children are 
 
 from bisect import bisect_left
 from collections import Counter
+from itertools import product
 from typing import NamedTuple
 
 from pipeline.align.difference import Path
-from pipeline.align.markup import Content, Folds, local_name, plain
-from pipeline.align.pairing import pair_up
-from pipeline.align.siblings import Match, Siblings, Span, shape_of, unpaired
+from pipeline.align.markup import Content, Folds, is_blank, local_name, name_of, plain
+from pipeline.align.pairing import Pairing, differing, pair_up, pairing_of
+from pipeline.align.siblings import Comparer, Match, Siblings, Span
 from pipeline.align.substance import Substances, is_slight, mostly_the_same
 from pipeline.align.values import rough
 from pipeline.model.manners import XML_BLANKS
 
 _ROUNDS = 8
+_CONTEXT = 2  # characters
 _NESTED = 3  # how many wrappers, one inside another, are looked through
 
 
@@ -44,40 +46,57 @@ class Restructured(NamedTuple):
     expected: Opened
     actual: Opened
     siblings: Siblings
-    matches: list[Match]
+    pairing: Pairing
+
+
+def may_be_restructured(siblings: Siblings, pairing: Pairing, substances: Substances) -> bool:
+    """A quick test, which most parents fail: whether the leftovers have anything in common."""
+    (expected, actual), (dropped, added) = siblings.contents, pairing.left_over
+    if (dropped and not is_blank("".join(actual[0]))) or (
+        added and not is_blank("".join(expected[0]))
+    ):
+        return True
+    if not (dropped and added):
+        return False
+    ours: set[str] = set()
+    for i in dropped:
+        ours.update(substances.with_itself(expected[1][i]))
+        ours.add(local_name(expected[2][i]))
+    return any(
+        local_name(actual[2][j]) in ours
+        or not ours.isdisjoint(substances.with_itself(actual[1][j]))
+        for j in added
+    )
 
 
 def restructured(
-    siblings: Siblings,
-    contents: tuple[Content, Content],
-    matches: list[Match],
-    left_over: Span,
-    substances: Substances,
+    siblings: Siblings, pairing: Pairing, substances: Substances
 ) -> Restructured | None:
     """The second pairing, or None if there is no evidence for any."""
     comparer, tag = siblings.comparer, siblings.parent
-    sides: tuple[Opened, Opened] | None = None
+    old, new = (_unopened(content, tag) for content in siblings.contents)
+    first = pairing
     for _ in range(_ROUNDS):
+        matches, _, left_over, _ = pairing
         labels = _as_namesakes(siblings, left_over)
-        renames = [] if labels else _renames(siblings, matches, left_over, substances)
-        wrappers = ([], []) if labels else _wrappers(siblings, left_over, renames, substances)
-        if not (labels or renames or any(wrappers)):
-            break
-        old, new = sides or [_unopened(content, tag) for content in contents]
-        old, new = (
-            _opened(side, positions, comparer.folds)
-            for side, positions in zip((old, new), wrappers, strict=True)
-        )
-        sides = old, new
-        if not (labels or any(wrappers)):
-            matches = sorted(matches + renames)
-            break
+        if not labels:
+            renames = _renames(siblings, matches, left_over, substances)
+            unwrapped, wrapped = _wrappers(siblings, matches, left_over, renames, substances)
+            if not (unwrapped or wrapped):
+                if renames:
+                    matches = sorted(matches + renames)
+                    pairing = pairing_of(siblings, matches, differing(siblings, matches))
+                break
+            old, new = (
+                _opened(old, unwrapped, comparer.folds),
+                _opened(new, wrapped, comparer.folds),
+            )
         texts, children, names, notes = new.content
         actual = texts, children, labels or names, notes
         siblings = Siblings(comparer, tag, old.content, actual, old.parents)
-        matches, _ = pair_up(siblings, shape_of(old.content[2], actual[2]))
-        left_over = unpaired((range(len(old.content[1])), range(len(children))), matches)
-    return sides and Restructured(*sides, siblings, matches)
+        pairing = pair_up(siblings)
+    siblings.contents = old.content, new.content  # with their real names
+    return None if pairing is first else Restructured(old, new, siblings, pairing)
 
 
 def _as_namesakes(siblings: Siblings, left_over: Span) -> tuple[str, ...]:
@@ -115,80 +134,131 @@ def _renames(
     return mostly_the_same(before, after, allowed)
 
 
-class _Leftovers(NamedTuple):
-    """One side's children that have no partner, and its parent's text."""
+class _Children(NamedTuple):
+    """One side's children, and those of them that have no partner."""
 
-    positions: list[int]
-    children: list[str]
+    markups: list[str]
     names: tuple[str, ...]
-    text: str
+    texts: list[str]
+    left_over: list[int]
 
 
 def _wrappers(
-    siblings: Siblings, left_over: Span, renames: list[Match], substances: Substances
+    siblings: Siblings,
+    matches: list[Match],
+    left_over: Span,
+    renames: list[Match],
+    substances: Substances,
 ) -> Span:
-    """The leftovers of each side whose content stands in their place on the other."""
-    folds = siblings.comparer.folds
-    old = _Leftovers(
-        left_over[0], siblings.expected, siblings.expected_names, "".join(siblings.expected_texts)
+    """The children of each side whose content stands in their place on the other."""
+    comparer = siblings.comparer
+    old = _Children(
+        siblings.expected, siblings.expected_names, siblings.expected_texts, left_over[0]
     )
-    new = _Leftovers(
-        left_over[1], siblings.actual, siblings.actual_names, "".join(siblings.actual_texts)
+    new = _Children(siblings.actual, siblings.actual_names, siblings.actual_texts, left_over[1])
+    # A wrapper may have been paired with a namesake, and so may what it holds.
+    folds = comparer.folds
+    false: list[Match] = []
+    may_open = left_over[0].copy(), left_over[1].copy()
+    for i, j in matches:
+        partners = old.markups[i], new.markups[j]
+        if partners[0] != partners[1] and comparer.spend(folds.size(partners[0])):
+            unfit = [_is_unfit(*each, folds, substances) for each in (partners, partners[::-1])]
+            false += [(i, j)] * any(unfit)
+            may_open[0].extend([i] * unfit[0])
+            may_open[1].extend([j] * unfit[1])
+    unwrapped = _holding(
+        old._replace(left_over=sorted(may_open[0])),
+        new._replace(left_over=new.left_over + [j for _, j in false]),
+        dict(renames),
+        folds,
+        substances,
     )
-    unwrapped = _holding(old, new, dict(renames), folds, substances)
-    wrapped = _holding(new, old, {j: i for i, j in renames}, folds, substances)
-    return unwrapped, wrapped
+    wrapped = _holding(
+        new._replace(left_over=sorted(may_open[1])),
+        old._replace(left_over=old.left_over + [i for i, _ in false]),
+        {j: i for i, j in renames},
+        folds,
+        substances,
+    )
+    # What a wrapper holds can itself look like one, so the side that explains more goes first.
+    if sum(unwrapped.values()) >= sum(wrapped.values()):
+        return list(unwrapped), []
+    return [], list(wrapped)
+
+
+def _is_unfit(element: str, partner: str, folds: Folds, substances: Substances) -> bool:
+    """Whether an element has nothing in common with its partner, or less than its own child has."""
+    start_tag = element.partition(">")[0]
+    ours, theirs = substances.of(element), substances.of(partner)
+    if not (ours and theirs) or (" " in start_tag and start_tag == partner.partition(">")[0]):
+        return False
+    name = name_of(element)
+    namesakes = [substances.of(each) for each in folds.inside(element)[1] if name_of(each) == name]
+    likest = mostly_the_same(dict(enumerate([ours, *namesakes])), {0: theirs}, lambda *_: True)
+    return any(n for n, _ in likest) or set(ours).isdisjoint(theirs)
 
 
 def _holding(
-    ours: _Leftovers,
-    theirs: _Leftovers,
+    ours: _Children,
+    theirs: _Children,
     renames: dict[int, int],
     folds: Folds,
     substances: Substances,
-) -> list[int]:
-    """Those of our leftovers that mostly hold what the other side has left over."""
-    their_text = plain(theirs.text).strip(XML_BLANKS) if theirs.text != ours.text else ""
-    if not (theirs.positions or their_text):
-        return []
-    our_text = plain(ours.text) if their_text else ""
+) -> dict[int, int]:
+    """Our leftovers that mostly hold what the other side has left over, with how much of it."""
+    if not ours.left_over:
+        return {}
+    our_text, their_text = (plain("".join(each.texts)).strip(XML_BLANKS) for each in (ours, theirs))
+    if their_text == our_text:
+        their_text = ""
     by_name: dict[str, list[int]] = {}
-    for position in theirs.positions:
+    for position in theirs.left_over:
         by_name.setdefault(local_name(theirs.names[position]), []).append(position)
     pools: dict[str, Counter[str]] = {}  # what is still unexplained in their elements of each name
     texts: Counter[str] = Counter()  # and in their text
 
-    found = []
-    for position in ours.positions:
-        wrapper = ours.children[position]
+    found = {}
+    for position in ours.left_over if by_name or their_text else ():
+        wrapper = ours.markups[position]
         names = [name for name in _names_in(wrapper, folds) if name in by_name]
         if not (names or their_text):
             continue
-        if position in renames and _is_no_taller(
-            wrapper, theirs.children[renames[position]], folds
-        ):
+        if position in renames and _is_no_taller(wrapper, theirs.markups[renames[position]], folds):
             continue
         for name in names:
             if name not in pools:
-                held = [substances.with_itself(theirs.children[each]) for each in by_name[name]]
+                held = [substances.with_itself(theirs.markups[each]) for each in by_name[name]]
                 pools[name] = Counter([item for items in held for item in items])
         items = substances.held_by(wrapper)
         for item in items if their_text else ():
             if item[0] == "#" and item not in texts:
-                is_whole = item[1:] == rough(their_text) != rough(our_text.strip(XML_BLANKS))
+                is_whole = item[1:] == rough(their_text) != rough(our_text)
                 texts[item] = their_text.count(item[1:]) - our_text.count(item[1:]) or is_whole
-        sources = [*[pools[name] for name in names], texts]
+        sources = [pools[name] for name in names]
+        if not is_slight(items) or _is_between(ours, position, items[0][1:], their_text):
+            sources.append(texts)
         taken = []
         for item in items:
             if pool := next((each for each in sources if each[item] > 0), None):
                 pool[item] -= 1
                 taken.append((pool, item))
         if taken and 2 * len(taken) >= len(items):
-            found.append(position)
+            found[position] = len(taken)
         else:
             for pool, item in taken:
                 pool[item] += 1
     return found
+
+
+def _is_between(ours: _Children, position: int, text: str, their_text: str) -> bool:
+    """Whether a child's text stands on the other side next to the characters that were around it."""
+    before, after = (plain(each).strip(XML_BLANKS) for each in ours.texts[position : position + 2])
+    if not (before or after):
+        return True
+    starts = (before[-_CONTEXT:] + blank for blank in ("", " "))
+    ends = (blank + after[:_CONTEXT] for blank in ("", " "))
+    return any(start + text + end in their_text for start, end in product(starts, ends))
 
 
 def _names_in(element: str, folds: Folds) -> dict[str, None]:

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from pipeline.align.difference import Difference
@@ -15,7 +16,8 @@ Span = tuple[list[int], list[int]]  # some positions in the expected and in the 
 Names = tuple[str, ...]
 Likeness = tuple[Mapping[int, Hashable], Mapping[int, Hashable]]  # equal for siblings that match
 
-_COMMON_WIDTH = 200
+_EXPECTED, _ACTUAL = itemgetter(0), itemgetter(1)
+_COMMON_WIDTH = 100
 _CANDIDATES = 8
 _ROUNDS = 24
 # A score orders pairings by differing nodes, then by text left in place, then by how much of
@@ -37,8 +39,9 @@ class Shape(NamedTuple):
 
 def shape_of(expected: Names, actual: Names) -> Shape:
     """What two lists of names settle on their own."""
-    is_common = len(expected) + len(actual) < _COMMON_WIDTH
-    return _common_shape(expected, actual) if is_common else _shape(expected, actual)
+    return (_common_shape if len(expected) < _COMMON_WIDTH > len(actual) else _shape)(
+        expected, actual
+    )
 
 
 def positions_of(names: Sequence[str]) -> dict[str, list[int]]:
@@ -78,6 +81,8 @@ def _gaps(
     expected: Names, actual: Names, matches: list[Match], uneven: dict[str, Span]
 ) -> list[Span] | None:
     """The uneven names between consecutive matches, or None where the names rule out any order."""
+    if not matches and len(uneven) == 1:
+        return list(uneven.values())
     gaps = []
     last = (-1, -1)
     for match in [*matches, (len(expected), len(actual))]:
@@ -96,18 +101,19 @@ def _gaps(
 
 def unpaired(span: tuple[Sequence[int], Sequence[int]], matches: list[Match]) -> Span:
     """The positions that are in none of the matches."""
-    if len(span[0]) == len(span[1]) == len(matches):
-        return [], []
-    partners = dict(matches)
-    taken = set(partners.values())
-    return [i for i in span[0] if i not in partners], [j for j in span[1] if j not in taken]
+    left, right = (
+        sorted(set(side).difference(map(own, matches))) if len(side) > len(matches) else []
+        for side, own in ((span[0], _EXPECTED), (span[1], _ACTUAL))
+    )
+    return left, right
 
 
 def surplus(expected: list[str], actual: list[str]) -> dict[str, int]:
     """How many more of each name the expected side has."""
-    counts = dict.fromkeys(expected + actual, 0)
-    if len(counts) == 1:
-        return dict.fromkeys(counts, len(expected) - len(actual))
+    names = expected + actual
+    if names and names.count(names[0]) == len(names):
+        return {names[0]: len(expected) - len(actual)}
+    counts = dict.fromkeys(names, 0)
     for name in expected:
         counts[name] += 1
     for name in actual:
@@ -117,7 +123,7 @@ def surplus(expected: list[str], actual: list[str]) -> dict[str, int]:
 
 def crosses(matches: list[Match]) -> bool:
     """Whether sorted matches are out of order on the actual side."""
-    seconds = [match[1] for match in matches]
+    seconds = list(map(_ACTUAL, matches))
     return seconds != sorted(seconds)
 
 
@@ -155,11 +161,17 @@ class Siblings:
         self.parents = parents  # of each expected child, once wrappers have been opened
         self.expected_texts, self.expected, self.expected_names, _ = expected
         self.actual_texts, self.actual, self.actual_names, _ = actual
-        self.hurried = not comparer.spend(len(self.expected) + len(self.actual))
+        self.contents = expected, actual
+        self.hurried = False
         self._measured: set[Match] = set()
         self._costs: dict[Match, int] = {}
         self.expected_traits: dict[int, frozenset[object]] = {}
         self.actual_traits: dict[int, frozenset[object]] = {}
+
+    @property
+    def everyone(self) -> tuple[range, range]:
+        """All the positions."""
+        return range(len(self.expected)), range(len(self.actual))
 
     @cached_property
     def places(self) -> tuple[list[int], list[int]] | None:
@@ -277,8 +289,8 @@ def only_twins(likeness: Likeness) -> list[Match]:
     """The twins that are like no other sibling."""
     before, after = likeness
     where = dict(zip(after.values(), after, strict=True))
-    for side in likeness:
-        if len(set(side.values())) < len(side):
+    for side, distinct in ((after, len(where)), (before, len(set(before.values())))):
+        if distinct < len(side):
             for like, count in Counter(side.values()).items():
                 if count > 1:
                     where.pop(like, None)

@@ -5,11 +5,12 @@ which blanks are layout, where words meet across tags, and what a prefix stands 
 """
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
 from pipeline.align.difference import Change, Difference, cause_id, make
-from pipeline.align.markup import DOCUMENT, FOLD, MARK, Content, Folds, is_blank, plain
+from pipeline.align.markup import FOLD, MARK, Content, Folded, Folds, is_blank, match_element, plain
 from pipeline.align.namespaces import Spellings
 from pipeline.align.siblings import Match
 from pipeline.align.values import changed
@@ -18,7 +19,7 @@ from pipeline.model.kinds import BLANKS, RESPELL, VALUE, Kind
 from pipeline.model.manners import XML_BLANKS
 
 # Text before a start tag, or after an element.
-mixes_text = re.compile(r">[ \t\n]*+[^<]++<[^/]|/(?:(?<=</)[^>]*+)?>[ \t\n]*+[^<]").search
+_mixes_text = re.compile(r">[ \t\n]*+[^<]++<[^/]|/(?:(?<=</)[^>]*+)?>[ \t\n]*+[^<]").search
 _TAG = re.compile("<[#?][^>]*>[^<]*|<[^>]*>")
 _WORD = FOLD  # stands for a child among the words of a text
 _INLINE_DEPTH = 3
@@ -33,10 +34,11 @@ def preserves(own_attributes: dict[str, str], inherited: bool) -> bool:
 class Texts:
     """Judges the values of one pair."""
 
-    def __init__(self, folds: Folds, spellings: Spellings, expected: str) -> None:
+    def __init__(self, folds: Folds, spellings: Spellings, expected: Folded) -> None:
         self._folds = folds
         self._spellings = spellings
         self._expected = expected
+        self._mixed: dict[str, bool] = {}
         self._indents = {""}  # the texts seen that are empty, or blank with a line break
         self._ids: dict[tuple[str, str, str, str], str] = {}
         self.has_blanks = False  # whether any text has changed in its blanks alone
@@ -136,21 +138,26 @@ class Texts:
 
     def is_mixed(self, name: str) -> bool:
         """Whether an element of this name mixes text and children in the expected document."""
-        return name.partition("[")[0] in self._mixed
+        if name not in self._mixed:
+            contents = self._contents_of(name.partition("[")[0])
+            self._mixed[name] = any(each[1] and not is_blank("".join(each[0])) for each in contents)
+        return self._mixed[name]
+
+    def _contents_of(self, tag: str) -> Iterator[Content]:
+        """What the expected elements of one name hold, but for some that cannot mix text."""
+        yield from [self._folds.split(each) for name, each in self._expected.tall if name == tag]
+        if f"<{tag}" in self._short and self._has_mixed_text:
+            for start in re.finditer(f"<{re.escape(tag)}[ >]", self._short):
+                if element := match_element(self._short, start.start()):
+                    yield self._folds.inside(element[0])
 
     @cached_property
-    def _mixed(self) -> set[str]:
-        mixed, seen = set(), set()
-        pending = [(DOCUMENT, self._expected)]
-        for name, element in pending:
-            texts, children, names, _ = self._folds.inside(element)
-            if children and not is_blank("".join(texts)):
-                mixed.add(name.partition("[")[0])
-            for child, child_name in dict(zip(children, names, strict=True)).items():
-                if child not in seen and (FOLD in child or mixes_text(child)):
-                    seen.add(child)
-                    pending.append((child_name, child))
-        return mixed
+    def _short(self) -> str:
+        return "".join(dict.fromkeys(self._expected.short))
+
+    @cached_property
+    def _has_mixed_text(self) -> bool:
+        return bool(_mixes_text(self._short))
 
     def _is_layout(self, name: str, old: str, new: str) -> bool:
         """Whether the difference between two blank texts is only layout."""

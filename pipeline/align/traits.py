@@ -15,6 +15,7 @@ from pipeline.align.difference import Change, Difference
 from pipeline.align.markup import Folds, attributes, is_blank, local_name, plain
 from pipeline.align.values import rough
 from pipeline.model.kinds import VALUE
+from pipeline.model.manners import ROUNDED
 
 _SAMPLE = 600  # traits of one element, once there is no time for all
 _LONG = 500
@@ -130,7 +131,13 @@ class TraitTable:
             return self.traits(difference.tag, difference.alone) if is_own else ()
         found: list[str] = []
         for change in changes:
-            found += _of_change(local_name(difference.tag), change, is_gain)
+            _, kind, attribute, old, new, manner = change[:6]
+            tag = local_name(difference.tag)
+            if kind is VALUE and manner is ROUNDED:  # so common that `rough` is too slow for it
+                slot = f"{tag}@{local_name(attribute)}" if attribute else f"{tag}#"
+                found.append(f"{slot}={new if is_gain else old}")
+            elif not kind.milder_than:
+                found += _of_change(tag, change, is_gain)
         long: list[Traits] = []
         for _, _, inner in difference.steps:
             traits = inner.gained if is_gain else inner.lost
@@ -145,8 +152,6 @@ class TraitTable:
 
 def _of_change(tag: str, change: Change, is_gain: bool) -> tuple[str, ...]:
     kind, attribute = change.kind, change.attribute
-    if kind.milder_than:
-        return ()
     slot = f"{tag}@{local_name(attribute)}" if attribute else f"{tag}#"
     if kind is VALUE or kind.takes_subtree:
         value, other = (change.new, change.old) if is_gain else (change.old, change.new)

@@ -16,6 +16,13 @@ _TOLERATED = frozenset(
     | {"ERR_REDECL_PREDEF_ENTITY"}
 )
 _FALSE_UTF16 = re.compile(rb"""(?i)<\?xml[^>]*encoding=["']utf-16""").match
+_laid_out = re.compile(
+    rb"(?:\xef\xbb\xbf)?[ \t\r\n]*+(?:"
+    rb"(?:</[^>]*+>|<[^!?\0][^>]*+>(?:(?<!/>)[^<>\r]*+</[^>]*+>)?+"
+    rb"|(?><!--.*?-->|<\?.*?\?>)|<!DOCTYPE[^>\[]*+>)"
+    rb"(?:[\r\n][ \t\r\n]*+|[ \t]++[\r\n][ \t\r\n]*+|))++",
+    re.DOTALL,
+).fullmatch
 _LOGGED_ERRORS = 100  # after which libxml2 logs fatal errors only
 _BLANKS = b" \t\r\n\x00\xef\xbb\xbf\xff\xfe"  # with their byte-order marks and wide forms
 _HUGE_TREE_LIMITS_ENTITIES = etree.LIBXML_VERSION >= (2, 11)
@@ -36,14 +43,17 @@ class UnusableError(Exception):
 
 
 class Document:
-    """A parsed document, with its comments and instructions. Raises UnusableError."""
+    """A parsed document, with its comments and instructions. Raises UnusableError.
 
-    def __init__(self, data: bytes) -> None:
+    Only one that `is_laid_out` may be read `without_layout`, which halves its nodes.
+    """
+
+    def __init__(self, data: bytes, *, without_layout: bool = False) -> None:
         if len(data) > MAX_BYTES:
             raise UnusableError("oversized", TOO_LARGE)
         if not data.lstrip(_BLANKS):
             raise UnusableError("empty", "the document is empty or holds only blanks")
-        self.root = _root_of(data)
+        self.root = _root_of(data, without_layout)
 
     @property
     def has_doctype(self) -> bool:
@@ -59,6 +69,14 @@ class Document:
         """The root, among the comments and processing instructions around it."""
         before = list(self.root.itersiblings(preceding=True))
         return [*reversed(before), self.root, *self.root.itersiblings()]
+
+
+def is_laid_out(data: bytes) -> bool:
+    """Whether all the text between tags is the text of a leaf, or blank with a line break.
+
+    It errs towards False, so it leaves CDATA, an internal subset and wide encodings alone.
+    """
+    return bool(_laid_out(data))
 
 
 def text_of(element: Element) -> str:
@@ -105,16 +123,16 @@ class _Attempt(NamedTuple):
         return {entity.name or "" for entity in dtd.iterentities()} if dtd else set()
 
 
-def _root_of(data: bytes) -> Element:
+def _root_of(data: bytes, without_layout: bool) -> Element:
     huge = _HUGE_TREE_LIMITS_ENTITIES
-    attempt = _parse(data, huge)
+    attempt = _parse(data, without_layout, huge)
     # An old libxml2 lifts its limit on entities along with those on depth and length.
     if not huge and attempt.errors and attempt.root is not None and not attempt.declared():
         huge = True
-        attempt = _parse(data, huge)
+        attempt = _parse(data, without_layout, huge)
     supplied = _entities_of_the_dtd(data, attempt)
     if supplied:
-        attempt = _parse(data, huge, supplied)
+        attempt = _parse(data, without_layout, huge, supplied)
     for error in attempt.errors:
         # What is supplied and still undeclared is used in the internal subset, before the DTD.
         if not _is_tolerated(error) and _undeclared(error) not in supplied:
@@ -124,13 +142,16 @@ def _root_of(data: bytes) -> Element:
     return attempt.root
 
 
-def _parse(data: bytes, huge: bool, entities: Collection[str] = ()) -> _Attempt:
+def _parse(
+    data: bytes, without_layout: bool, huge: bool, entities: Collection[str] = ()
+) -> _Attempt:
     parser = etree.XMLParser(
         recover=True,  # the log decides what is an error
         huge_tree=huge,
         resolve_entities=True,
         attribute_defaults=True,
         no_network=True,
+        remove_blank_text=without_layout,
     )
     external = _Unopened(entities)
     parser.resolvers.add(external)

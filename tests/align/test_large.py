@@ -21,9 +21,9 @@ def test_many_siblings(monkeypatch, width):
     assert {name: counts(*pair) for name, pair in cases.items()} == {
         "all slightly changed": {"drop:root/row@x": width},
         "all with another value": {"value:root/n": width},
-        "all counted from 1, not 0": {"value:root/n": 1, "reorder:/root": 1},
-        "shuffled": {"reorder:/root": 1},
-        "shuffled and changed": {"drop:root/row@x": width, "reorder:/root": 1},
+        "all counted from 1, not 0": {"value:root/n": width},
+        "shuffled": {"shuffle:root/row": 1},
+        "shuffled and changed": {"drop:root/row@x": width, "shuffle:root/row": 1},
         "changed, and a tenth dropped": {"drop:root/row@x": kept, "drop:root/row": width - kept},
         "identical, and one dropped": {"drop:root/row": 1},
     }
