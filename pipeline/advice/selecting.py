@@ -12,7 +12,7 @@ from pipeline.inputs.verdicts import name_key
 from pipeline.model.causes import selects
 from pipeline.model.report import Bug, Report, measured_causes
 
-SEE_THE_SUMMARY = "`summary` lists the bugs."
+SEE_THE_SUMMARY = "`summary --all` lists the bugs."
 
 
 class Selection(NamedTuple):
@@ -48,7 +48,7 @@ def no_match(
 
 
 def find(report: Report, typed: str) -> Selection | None:
-    """What a bug's name, a merge rule's name, a cause id, a pattern or a group id means."""
+    """What a bug's name or title, a merge rule's name, a cause id, a pattern or a group means."""
     typed = as_text(typed).strip()
     for bug in report["bugs"]:
         if bug["name"] == typed:
@@ -57,7 +57,13 @@ def find(report: Report, typed: str) -> Selection | None:
     causes = matching(typed, cause_ids) or [
         each for each in cause_ids if rules.merged_as(each) == typed
     ]
-    return Selection(causes, None) if causes else None
+    if causes:
+        return Selection(causes, None)
+    titled = [bug for bug in report["bugs"] if bug["title"].split() == typed.split()]
+    if len(titled) > 1:
+        names = " or ".join([bug["name"] for bug in titled])
+        raise TriageError(f"several bugs have the title '{typed}'. Name {names}.")
+    return Selection(titled[0]["causes"], titled[0]) if titled else None
 
 
 def select(report: Report, typed: str) -> Selection:
@@ -121,12 +127,13 @@ def in_groups(
     With a report, the names of its bugs and merge rules select too.
     """
     names = _names(report) if report and typed else []
+    titles = [bug["title"] for bug in report["bugs"]] if report else []
     cause_ids = {cause_id for cause_id, _ in members if cause_id}
     groups = [group.partition("#") for _, group in members]
     domains = sorted({domain for domain, _, _ in groups})
     chosen = [not typed] * len(members)
-    for selector in split_selectors(typed, {*cause_ids, *names}):
-        named = find(report, selector) if report and selector in names else None
+    for selector in split_selectors(typed, {*cause_ids, *names, *titles}):
+        named = find(report, selector) if report and selector in {*names, *titles} else None
         ids = set(named.causes if named else matching(selector, cause_ids))
         wanted = selector.partition("#")[2] or None
         hits = [

@@ -135,6 +135,9 @@ def _alike(groups: list[list[Tally]]) -> list[list[Tally]]:
         yield kind, tag, attributes, new_names
         if kind is MOVE and (parent_now := destination(group)):
             yield kind, tag if attribute else parent, parent_now
+        foreign = _prefix(attribute or tag)
+        if kind is MOVE and foreign not in ("", _prefix(tag if attribute else parent)):
+            yield kind, foreign
         if "" in attributes:
             return
         # On different elements, one name may be different things, unless more speaks for it.

@@ -6,7 +6,7 @@ from pipeline.classify.joining import destination, local, manner_of
 from pipeline.classify.tally import Tally
 from pipeline.model.causes import place_of
 from pipeline.model.facts import EMPTY, NAMESPACE, RESHAPED, from_first_difference
-from pipeline.model.kinds import ADD, CRASH, DROP, MOVE, RENAME, REORDER, SHUFFLE, VALUE, Kind
+from pipeline.model.kinds import ADD, CRASH, DROP, MOVE, RENAME, REORDER, SHUFFLE, VALUE, WRAP, Kind
 from pipeline.model.manners import described
 from pipeline.model.numbers import is_number
 
@@ -51,7 +51,7 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
     things = _names([f"@{each.attribute}" if each.attribute else each.tag for each in places])
     owners = _names([each.tag if each.attribute else each.parent for each in places])
     spread = len({(local(each.parent), local(each.tag), each.attribute) for each in places})
-    where = f", at {spread} places" if len(owners) > 1 else ""
+    where = f", at {spread} places{_some_of(owners)}" if len(owners) > 1 else ""
     plural = len(things) > 1 or things == ["#comment"]
     subject = _listing([_spelled(name, places[0].parent) for name in things])
 
@@ -64,6 +64,11 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
                 return f"{subject} is added as the root"
             return f"the root, {subject}, is lost"
         return f"{_owner(owners[0])} {_VERBS[kind]} {subject}"
+    if kind is WRAP and owners != [""]:
+        inside = f" of <{owners[0]}>" * (not where)
+        return f"some content{inside} is wrapped in a new {subject}{where}"
+    if kind is WRAP:
+        return f"the root is wrapped in a new {subject}"
     if kind is REORDER:
         return f"the children of {subject} are reordered{where}"
     if kind is SHUFFLE:
@@ -71,7 +76,7 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
         return f"the {subject} elements change places{inside}"
 
     if len(things) > _MOST_NAMES and len(owners) > 1:
-        nouns = "names" if kind is RENAME else "parts" if kind is MOVE else "values"
+        nouns = "names" if kind is RENAME else "nodes" if kind is MOVE else "values"
         subject, where = f"{nouns} at {spread} places, such as {_spelled(things[0])},", ""
     elif len(owners) > 1 and len(things) == len(group):
         where = ""
@@ -160,6 +165,11 @@ def _owner(name: str) -> str:
     return {"": "the document", _ARCHIVE: "the archive"}.get(name, f"<{name}>")
 
 
+def _some_of(owners: list[str]) -> str:
+    named = [f"<{name}>" for name in owners if name not in ("", _ARCHIVE)][:2]
+    return f" ({', '.join(named + ['…'] * (len(named) < len(owners)))})"
+
+
 def _listing(names: list[str]) -> str:
     """The names, or as many as leave room for a verb."""
     if len(names) > _MOST_NAMES + 1 or (len(names) > 2 and len("".join(names)) > _LONGEST_LIST):
@@ -188,7 +198,7 @@ def _sample(tally: Tally, room: int) -> str:
     """The commonest change that fits, to end a title with."""
     for old, new in sorted(tally.values, key=tally.values.__getitem__, reverse=True):
         if old is not None and new is not None and max(len(old), len(new)) <= _LONGEST_VALUE:
-            words = f" (such as {_quoted(old)} to {_quoted(new)})"
+            words = f", such as {_quoted(old)} to {_quoted(new)}"
             if len(words) <= room:
                 return words
     return ""

@@ -45,13 +45,13 @@ def each(template, names):
             each("<N/>", "abc"),
             each('<N id="N"/>', "abc"),
             "add:*@id",
-            "@id is added, at 3 places",
+            "@id is added, at 3 places (<a>, <b>, …)",
         ),
         (
             "<!--x--><a><!--y--></a>",
             "<a/>",
             "drop:*/#comment",
-            "Comments are lost, at 2 places",
+            "Comments are lost, at 2 places (<a>, <r>)",
         ),
         ('<a x="1" y="2"/>', "<a/>", "drop:a@x+y", "<a> loses @x and @y"),
         ("<a/><b/>", "<b/><a/>", "reorder:/r", "The children of <r> are reordered"),
@@ -63,7 +63,8 @@ def test_one_bug_with_its_name_and_title(project, expected, actual, name, title)
     found = bugs(project, (expected, actual))
     assert {key: bug["title"] for key, bug in found.items()} == {name: title}
     assert project.rows()["f0.xml"]["bugs"] == [name]
-    assert project.json("whatif", name)["files"] == ["f0.xml"]
+    for typed in (name, title):
+        assert project.json("whatif", typed)["files"] == ["f0.xml"]
 
 
 def test_one_place_under_different_prefixes_is_one_bug(project):

@@ -14,16 +14,20 @@ from pipeline.model.causes import place_of
 from pipeline.model.kinds import HARMS, Harm
 from pipeline.model.report import CATEGORIES, Bug
 from pipeline.tasks.sources import Settings
-from pipeline.terminal import WIDTH, Aside, Heading, clip, columns, note, pad, printable, show, warn
+from pipeline.terminal import WIDTH, Aside, Heading, clip, columns, note, printable, show, warn
 
-OPTIONS = (options.REPORT, options.switch("--all", "list every bug"), options.VERBOSE)
+OPTIONS = (
+    options.REPORT,
+    options.switch("--all", "list every bug, with its name"),
+    options.VERBOSE,
+)
 _LINES = 60
 _FEATURES = 15
 _FAILURES = 3  # always shown, however few files they strike
 _HEADINGS: dict[Harm, str] = {"damage": "Damage", "addition": "Additions", "form": "Form only"}
 _SHARES: dict[Harm, int] = {"damage": 6, "addition": 2, "form": 1}  # of the lines for bugs
 _MARGIN = 8
-_TITLE = 52
+_INDENT = " " * (_MARGIN + 2)
 
 
 class _Run(NamedTuple):
@@ -75,7 +79,7 @@ def _summarise(call: Call, last: _Run, named: str | None) -> None:
     top = list(_categories(overview, dump, last.has_index))
     if last.has_index:
         top += _blocking(overview)
-    closing = ["", *_next(last, command), f"Output: {output}"]
+    closing = [*_next(last, command), f"Output: {output}"]
     room = None if getattr(call.arguments, "all", False) else _LINES - len(top) - len(closing)
     show([*top, *_bugs(last.bugs, room, command, named), *closing])
 
@@ -120,25 +124,27 @@ def _blocking(overview: Overview) -> Iterator[str]:
 def _bugs(
     bugs: list[Bug], room: int | None, command: Pasteable, named: str | None
 ) -> Iterator[str]:
-    """The bugs by harm, in at most `room` lines."""
-    if not bugs:
-        return
+    """The bugs by harm, in at most `room` lines. With no limit, each has its name."""
     by_harm = {harm: own for harm in HARMS if (own := [b for b in bugs if b["harm"] == harm])}
-    hint = [Aside(f"{'':{_MARGIN}}To accept them: {command('accept', '--form')}")]
-    hint *= "form" in by_harm and not named
-    shown = {bug["name"] for bug in bugs}
+    hints = (
+        [f"To accept what changes only form: {command('accept', '--form')}"]
+        if "form" in by_harm and not named
+        else []
+    )
     if room is not None:
-        shown = _fitting(by_harm, room - 3 - len(by_harm) - len(hint))
-    yield from ("", Aside(f"{'files':>{_MARGIN - 2}}  {'bug':<{_TITLE}}  name"))
+        hints.append(f"To list every bug with its name: {command('summary', '--all')}")
+    shown = None if room is None else _fitting(by_harm, room - 2 * len(by_harm) - len(hints) - 2)
+    yield from [""] if bugs else []
     for harm, own in by_harm.items():
-        listed = [bug for bug in own if bug["name"] in shown]
-        part = f", of which {len(listed)} here" if len(listed) < len(own) else ""
-        yield Heading(f"{_HEADINGS[harm]}: {counted(len(own), 'bug')}{part}")
+        yield Heading(f"{_HEADINGS[harm]}: {counted(len(own), 'bug')}")
+        listed = [bug for bug in own if shown is None or bug["name"] in shown]
         for bug in listed:
             yield from _bug_lines(bug)
-    yield from hint
-    if len(shown) < len(bugs):
-        yield Aside(f"To list every bug: {command('summary', '--all')}")
+            if shown is None:
+                yield Aside(f"{_INDENT}{bug['name']}")
+        if len(listed) < len(own):
+            yield Aside(f"{'':{_MARGIN}}and {len(own) - len(listed)} more")
+    yield from ["", *map(Aside, hints if bugs else [])]
 
 
 def _fitting(by_harm: dict[Harm, list[Bug]], room: int) -> set[str]:
@@ -159,21 +165,11 @@ def _fitting(by_harm: dict[Harm, list[Bug]], room: int) -> set[str]:
 
 
 def _bug_lines(bug: Bug) -> list[str]:
-    """Its files, its title and its name. A name is there to be typed, so it is never cut."""
-    start, name = (
-        f"{bug['files']:>{_MARGIN - 2}}  {printable(bug['title'])}",
-        printable(bug["name"]),
-    )
-    if bug["name"] == bug["title"]:
-        return [start]
-    width = max(columns(start), min(_MARGIN + _TITLE, WIDTH - 2 - columns(name)))
-    if width + 2 + columns(name) <= WIDTH:
-        return [f"{pad(start, width)}  {name}"]
-    indent = " " * (_MARGIN + 2)
-    lines = wrap(start, WIDTH, subsequent_indent=indent, max_lines=2, placeholder=" …")
-    if len(lines) > 1 and columns(lines[-1]) + 2 + columns(name) <= WIDTH:
-        return [clip(lines[0]), f"{lines[-1]}  {name}"]
-    return [*map(clip, lines), Aside(indent + name)]
+    """The files that it strikes, and its title."""
+    line = f"{bug['files']:>{_MARGIN - 2}}  {printable(bug['title'])}"
+    width = WIDTH * len(line) // columns(line)  # some characters take two columns
+    lines = wrap(line, width, subsequent_indent=_INDENT, max_lines=2, break_on_hyphens=False)
+    return list(map(clip, lines))
 
 
 def _next(last: _Run, command: Pasteable) -> Iterator[str]:
