@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from pipeline.classify.tally import Tallies, Tally
+from pipeline.model.causes import unkeyed
 from pipeline.model.facts import NAMESPACE
 from pipeline.model.kinds import MOVE, RENAME, VALUE, Kind
 from pipeline.model.manners import MANNERS
@@ -184,9 +185,11 @@ def _on_siblings(
     def keys(group: list[Tally]) -> Iterator[Hashable]:
         repeats = any(len(tally.rows) > 1 or tally.count >= _SEVERAL for tally in group)
         if repeats and all(tally.id in siblings for tally in group):
-            if beyond_files(group) or sizes[alike(group)] >= _SEVERAL:
+            tag, size = group[0].place.tag, sizes[alike(group)]
+            # A key is there to tell siblings apart, so it takes many of them to undo that.
+            if size >= _MANY or (tag == unkeyed(tag) and (beyond_files(group) or size >= _SEVERAL)):
                 yield alike(group)
-            if (key := (among(group), group[0].place.tag)) in restructured:
+            if (key := (among(group), tag)) in restructured:
                 yield key
 
     return _connected(groups, keys)

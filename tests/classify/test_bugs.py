@@ -110,6 +110,13 @@ def test_siblings_that_go_together_and_are_spared_together_are_one_bug(project):
     assert found["drop:p/a+b"]["title"] == "<p> loses <a> and <b>"
 
 
+@pytest.mark.parametrize(("keys", "count"), [("123", 3), ("12345", 1)])
+def test_keyed_siblings_are_apart_unless_they_are_many(project, keys, count):
+    fields = each('<f k="N">x</f>', keys)
+    records = f"<p>{fields}</p>" * 2, "<p/>" * 2
+    assert len(bugs(project, records, records, rules='[[key]]\nelement = "f"\nby = "@k"')) == count
+
+
 def test_a_set_of_attributes_that_many_siblings_lose_is_set_apart(project):
     marks = [(f'<{name} x="1" y="1" z="1"/>', f"<{name}/>") for name in "abcde"]
     found = bugs(project, *marks, ('<f x="1" y="1" z="1" own="1"/>', "<f/>"))
