@@ -65,6 +65,11 @@ class _Run(NamedTuple):
     def ending(self) -> str:
         return self.problem.partition("\n")[0] or "exit status 0"
 
+    @property
+    def ends_in_error(self) -> bool:
+        """Whether its last word was a pipeline error, which would explain a death."""
+        return any(each.is_error for each in [*self.rulings.values()][-1:])
+
     def may_have_read(self, file: str) -> bool:
         return self.opened is None or file in self.opened
 
@@ -137,7 +142,12 @@ class _Inquiry:
             self._found |= dict.fromkeys(filter(run.may_have_read, left), _QUIET)
             left = [file for file in left if not run.may_have_read(file)]
         if not left:
-            return False
+            if run.finished or run.ends_in_error:
+                return False
+            raise TriageError(
+                f"{self._harness.library} died ({run.ending}) among files that were not taken for "
+                "documents. Choose them with --include, and the cause will be found."
+            )
         if "{corpus}" not in self._harness.library.text:  # so it cannot be run on fewer
             if run.problem:
                 raise self._stopped(run, left, "Put {corpus} in it, and the cause will be found.")
@@ -204,8 +214,8 @@ class _Inquiry:
 
         if not any(map(was_missed, left)):
             return False
-        if run.rulings and [*run.rulings.values()][-1].is_error:
-            return True  # it said what killed it
+        if run.ends_in_error:
+            return True
         if run.problem.startswith(TIMED_OUT):
             warn(f"the harness showed no progress ({run.ending}), and was run on fewer files")
             return True
@@ -275,7 +285,7 @@ class _Inquiry:
             if ruling := self._ruling(run, verdicts.get(file), dumped.get(file)):
                 run.rulings[file] = ruling
         # It may have died in the middle of the last one, or because of it.
-        if not finished and run.rulings and not [*run.rulings.values()][-1].is_error:
+        if not finished and run.rulings and not run.ends_in_error:
             run.rulings.popitem()
         return run
 

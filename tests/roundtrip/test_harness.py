@@ -1,5 +1,6 @@
 """What was not judged is not good news, however a harness ends."""
 
+import json
 import shlex
 import shutil
 import sys
@@ -254,3 +255,22 @@ def test_verdicts_on_other_files_are_kept(project):
         "own.xml": ["crash:LOADFAIL:no"],
     }
     assert "Left out" not in result.err
+    project.write("harness.sh", r"printf 'PASS\ta.xml\nPASS\tb.glif\n'; kill -9 $$")
+    assert "--include" in project.refused(
+        "dump", "corpus", "--harness", "sh harness.sh {corpus} {dump}"
+    )
+
+
+@pytest.mark.parametrize("how", ["differ-1", "mute differ-1"])
+def test_fixtures_and_the_suite_meet_the_harness_as_dump_does(project, how):
+    corpus(project, "lost", "deadly", "kept")
+    project.write("broken", "abort")
+    project.run(*dump(how))
+    project.run("fixtures")
+    made = [json.loads(path.read_bytes()) for path in project.folder.glob("*-fixtures/*.json")]
+    assert sorted([each["cause"]] for each in made) == sorted(project.causes().values())
+    assert "0 passed, 2 failed" in project.run("suite", status=1).out
+    project.write("broken", "")
+    assert "1 passed, 1 failed" in project.run("suite", status=1).out
+    project.write("broken", "at-once")
+    assert "cannot load the library" in project.refused("suite", "--expect-known")
