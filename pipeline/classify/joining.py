@@ -183,14 +183,18 @@ def _on_siblings(
     }
 
     def keys(group: list[Tally]) -> Iterator[Hashable]:
+        if not all(tally.id in siblings for tally in group):
+            return
+        tag, size = group[0].place.tag, sizes[alike(group)]
         repeats = any(len(tally.rows) > 1 or tally.count >= _SEVERAL for tally in group)
-        if repeats and all(tally.id in siblings for tally in group):
-            tag, size = group[0].place.tag, sizes[alike(group)]
+        if tag != unkeyed(tag):
             # A key is there to tell siblings apart, so it takes many of them to undo that.
-            if size >= _MANY or (tag == unkeyed(tag) and (beyond_files(group) or size >= _SEVERAL)):
-                yield alike(group)
-            if (key := (among(group), tag)) in restructured:
-                yield key
+            if size >= _MANY:
+                yield alike(group), unkeyed(tag)
+        elif repeats and (beyond_files(group) or size >= _SEVERAL):
+            yield alike(group)
+        if repeats and (key := (among(group), tag)) in restructured:
+            yield key
 
     return _connected(groups, keys)
 

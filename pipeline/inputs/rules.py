@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -11,7 +12,7 @@ import msgspec
 
 from pipeline.errors import TriageError, nearest
 from pipeline.files import decode
-from pipeline.model.causes import file_matches, place_of, selector_of
+from pipeline.model.causes import file_matches, place_of, selector_of, spellings
 from pipeline.model.facts import Finding, Key, Keys, Sieve
 from pipeline.model.kinds import CRASH, Harm
 from pipeline.model.numbers import is_number, share
@@ -155,9 +156,9 @@ class Rules:
         """The accept rules that name a cause in a file, whatever their conditions."""
         rules = self._covering.get(cause_id)
         if rules is None:
-            rules = self._covering[cause_id] = [
-                rule for rule in self.accept if rule.covers(cause_id)
-            ]
+            places = sorted({"", *map(_place, spellings(cause_id))})
+            near = [rule for place in places for rule in self._by_place.get(place, ())]
+            rules = self._covering[cause_id] = [rule for rule in near if rule.covers(cause_id)]
         return rules and [rule for rule in rules if rule.holds_in(file)]
 
     def accepts(self, cause_id: str, file: str, way: Way | Finding | None = None) -> bool | None:
@@ -202,6 +203,20 @@ class Rules:
     def merged_as(self, cause_id: str) -> str | None:
         """The name of the first merge rule that covers a cause."""
         return next((rule.name for rule in self.merge if rule.covers(cause_id)), None)
+
+    @cached_property
+    def _by_place(self) -> dict[str, list[Accept]]:
+        """`accept` can write hundreds of rules, and few of them concern any one cause."""
+        rules: dict[str, list[Accept]] = {}
+        for rule in self.accept:
+            for place in set(map(_place, rule.causes)):
+                rules.setdefault(place, []).append(rule)
+        return rules
+
+
+def _place(selector: str) -> str:
+    """A cause id less its kind, or "" for a pattern or a group id."""
+    return "" if "*" in selector else selector.partition(":")[2]
 
 
 _SECTIONS = ("accept", "wontfix", "merge", "key")
