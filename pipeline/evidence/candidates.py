@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from heapq import nlargest
 from operator import or_
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from pipeline.evidence.survey import Block
 from pipeline.model.numbers import is_number
 
 _TRIED = 8  # arguments of one test on one subject
-_NEGATED = 2  # remoteness
+_NEGATED, _NOT_OF_ORDER = 2, 3  # remoteness
 _MANY_VALUES = 12  # so many make a subject a coordinate or an identifier, and no vocabulary
 _FORMS_WITHIN = 3  # the remoteness up to which a value's form is looked at
 
@@ -58,18 +58,32 @@ class Pool:
         """Single conditions. If the bug is `of_order`, all but the order of children is remote."""
         for subject, masks in sorted(self.observed.items()):
             aspect = ASPECTS[subject.aspect]
-            remoteness = aspect.remoteness + subject.path.count("/")
+            remoteness = aspect.remoteness + ("/" in subject.path)
             if of_order:
-                remoteness = 0 if subject.aspect == "order" else remoteness + 1
+                remoteness = 0 if subject.aspect == "order" else remoteness + _NOT_OF_ORDER
             if there := masks.get(None):
                 yield Candidate((condition_on(subject),), there, remoteness)
-                absent = condition_on(subject, negated=True)
-                yield Candidate((absent,), self.all & ~there, remoteness + _NEGATED)
+                if subject.aspect == "name" or self._could_have(there):
+                    absent = condition_on(subject, negated=True)
+                    yield Candidate((absent,), self.all & ~there, remoteness + _NEGATED)
             values = {value: mask for value, mask in masks.items() if value is not None}
             if _union(values.values()) & self.hits:
                 yield from self._about_values(
-                    subject, dict(sorted(values.items())), remoteness + of_order
+                    subject, dict(sorted(values.items())), remoteness
                 )
+
+    def _could_have(self, there: int) -> bool:
+        """Whether most hits are elements of a name that ever has this.
+
+        Otherwise to lack it only means to be another element, of a bug with several places.
+        """
+        able = _union(sites for sites in self._by_name if sites & there)
+        return 2 * (able & self.hits).bit_count() > self.hits.bit_count()
+
+    @cached_property
+    def _by_name(self) -> list[int]:
+        names = [each for each in self.observed if each.aspect == "name" and "@" not in each.path]
+        return [self.observed[name][None] for name in names] or [self.all]
 
     def _about_values(
         self, subject: Subject, values: dict[str, int], remoteness: int

@@ -250,19 +250,15 @@ def _inside(ancestor: Element, _: _Families) -> _Seen:
 
 
 def _ancestor(ancestor: Element, _: _Families) -> _Seen:
-    return _attributes(ancestor, local(ancestor.tag))
+    return _attributes(ancestor, f"{local(ancestor.tag)} ")
 
 
 def _ancestors_children(ancestor: Element, families: _Families) -> _Seen:
     return ((f"{local(ancestor.tag)} {name}", None) for name in families[ancestor].counts)
 
 
-def _every(below: tuple[Element, str, str], _: _Families) -> _Seen:
-    ancestor, tag, attribute = below
-    values = (_value(each, attribute) for each in ancestor.iterdescendants(tag))
-    known = (value for value in values if value is not None or not attribute)
-    if (first := next(known, None)) and all(value == first for value in known):
-        yield f"{local(tag)}{attribute and '@'}{attribute} {local(ancestor.tag)}", first
+def _every(path_and_value: tuple[str, str], _: _Families) -> _Seen:
+    yield path_and_value
 
 
 def _anywhere(site: Site, _: _Families) -> _Seen:
@@ -282,7 +278,7 @@ class Aspect(NamedTuple):
     # `file` is for a cause that strikes whole files, which has no other aspect.
     holder: str
     look: Callable[[Any, _Families], _Seen]
-    remoteness: int  # 0 for what most often causes a bug. A path adds 1 for each step down.
+    remoteness: int  # 0 for what most often causes a bug. A path below a child adds 1.
     there: str = ""
     absent: str = ""
     noun: str = ""  # for its value
@@ -306,7 +302,7 @@ ASPECTS = {
     "first": Aspect("site", _at_an_end(0), 3, "it is the first child", "it is not the first child"),
     "last": Aspect("site", _at_an_end(-1), 3, "it is the last child", "it is not the last child"),
     "ancestor after": Aspect("ancestor", _ancestor_after, 3, "its ancestor {0} comes after {1}", "it has no ancestor {0} that comes after {1}"),
-    "ancestor": Aspect("ancestor", _ancestor, 3, "it has an ancestor {0}", "it has no ancestor {0}", "its ancestor {0}"),
+    "ancestor": Aspect("ancestor", _ancestor, 3, "its ancestor {0} has {1}", "it has no ancestor {0} with {1}", "its ancestor {0}{1}"),
     "number": Aspect("site", _number, 3, noun="its position among siblings of its name", counts=True),
     "namesakes": Aspect("parent", _namesakes, 3, noun="the number of its name in its parent", counts=True),
     "previous": Aspect("site", _neighbour(-1), 4, "it is just after {0}", "it is not just after {0}"),
@@ -331,11 +327,11 @@ class Test(NamedTuple):
     picks_values: bool = False  # rather than a form that they have
 
 
-def _form(pattern: str, wording: str, opposite: str) -> Test:
+def _form(pattern: str, wording: str, opposite: str, remoteness: int = 2) -> Test:
     search = re.compile(pattern, re.DOTALL).search
     return Test(
         lambda value, _: search(value),
-        2,
+        remoteness,
         wording,
         opposite,
         lambda value: ("",) if search(value) else (),
@@ -362,11 +358,9 @@ def _places(value: str) -> float | None:
 
 
 def _starts(value: str) -> Iterable[str]:
-    """Its first character, and all up to each of its first few breaks between words."""
-    if is_number(value):
-        return ()
-    breaks = [match.end() for match in islice(_WORDS(value[:_SHOWN_VALUE]), 6)]
-    return {value[:end] for end in (1, *breaks) if end <= len(value)}
+    """All up to each of its first few breaks between words."""
+    words = () if is_number(value) else islice(_WORDS(value[:_SHOWN_VALUE]), 6)
+    return [value[: word.end()] for word in words]
 
 
 def _marks(value: str) -> Iterable[str]:
@@ -382,7 +376,7 @@ TESTS = {
     "not ascii": _form(r"[^\0-\x7f]", "holds a character outside ASCII", "is all ASCII"),
     "outer blank": _form(r"\A\s|\s\Z", "starts or ends with a blank", "has no blank at its ends"),
     "two blanks": _form(r"\s\s", "holds two blanks in a row", "has no two blanks in a row"),
-    "capital": _form(r"[A-Z]", "holds a capital letter", "holds no capital letter"),
+    "capital": _form(r"[A-Z]", "holds a capital letter", "holds no capital letter", 4),
     "number": _form(r"\A[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?\Z", "is a number", "is not a number"),
     "negative": _form(r"\A-[0.]*+[1-9][0-9.]*\Z", "is negative", "is not negative"),
     "fraction": _form(r"\A[+-]?\d*\.0*+[1-9]\d*\Z", "has a fraction", "has no fraction"),
@@ -391,6 +385,7 @@ TESTS = {
     "leading zero": _form(r"\A[+-]?0\d[\d.]*\Z", "has a leading zero", "has no leading zero"),
     "trailing zero": _form(r"\A[+-]?\d*\.\d*0\Z", "has a trailing zero", "has no trailing zero"),
     "starts": Test(str.startswith, 3, "starts with {}", "does not start with {}", _starts, picks_values=True),
+    "initial": Test(str.startswith, 5, "starts with {}", "does not start with {}", lambda value: value[:1], picks_values=True),
     "at least": _bound(_magnitude, 1, 3, "is {} or more"),
     "at most": _bound(_magnitude, -1, 3, "is {} or less"),
     "places": _bound(_places, 1, 3, "has {} decimal places or more"),
@@ -420,25 +415,41 @@ def observe(groups: Sequence[Sequence[Site]], aspects: Collection[str]) -> Obser
 def _holders(groups: Sequence[Sequence[Site]]) -> dict[str, dict[Any, int]]:
     """For each kind of holder: each one, with the sites that share it."""
     holders: dict[str, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
-    level: dict[tuple[Element | None, Any, str], int] = defaultdict(int)
+    level: dict[Element | None, int] = defaultdict(int)
+    kin: dict[tuple[Element | None, Any, str], int] = defaultdict(int)
     for bit, group in enumerate(groups):
         for site in group:
-            holders["site"][site] |= 1 << bit
-            level[site.element.getparent(), site.element.tag, site.attribute] |= 1 << bit
+            mask, parent = 1 << bit, site.element.getparent()
+            holders["site"][site] |= mask
+            level[parent] |= mask
+            if parent is not None:
+                holders["parent"][parent, local(site.element.tag)] |= mask
+            if _value(*site):
+                kin[parent, site.element.tag, site.attribute] |= mask
     holders["file"] = holders["site"]
     for height in range(_ANCESTORS):
         below, level = level, defaultdict(int)
-        for (ancestor, tag, attribute), mask in below.items():
-            if ancestor is None:
-                continue
-            holders["ancestor"][ancestor] |= mask
-            holders["kin"][ancestor, tag, attribute] |= mask
-            if height == 0:
-                holders["parent"][ancestor, local(tag)] |= mask
-            elif height <= 2:
-                holders["grandparent"][ancestor] |= mask
-            level[ancestor.getparent(), tag, attribute] |= mask
+        for ancestor, mask in below.items():
+            if ancestor is not None:
+                holders["ancestor"][ancestor] |= mask
+                level[ancestor.getparent()] |= mask
+                if height in (1, 2):
+                    holders["grandparent"][ancestor] |= mask
+        kin_below, kin = kin, defaultdict(int)
+        for (ancestor, tag, attribute), mask in kin_below.items():
+            # Where values differ below an ancestor, they differ below all that are above it.
+            if ancestor is not None and (value := _sole_value(ancestor, tag, attribute)):
+                name = f"{local(tag)}{attribute and '@'}{attribute}"
+                holders["kin"][f"{name} {local(ancestor.tag)}", value] |= mask
+                kin[ancestor.getparent(), tag, attribute] |= mask
     return holders
+
+
+def _sole_value(ancestor: Element, tag: str, attribute: str) -> str | None:
+    values = (_value(each, attribute) for each in ancestor.iterdescendants(tag))
+    known = (value for value in values if value is not None or not attribute)
+    first = next(known)
+    return first if all(value == first for value in known) else None
 
 
 def meets(conditions: Iterable[Condition], element: Element, attribute: str = "") -> bool:
@@ -472,4 +483,6 @@ def _quoted(value: str) -> str:
     if not value or (is_number(value) and len(value) <= _SHOWN_VALUE):
         return value or "empty"
     value = with_entities(value)
-    return f'"{value[:_SHOWN_VALUE]}{"…" * (len(value) > _SHOWN_VALUE)}"'
+    if len(value) > _SHOWN_VALUE:  # long ones, such as addresses, often differ only at the end
+        value = f"{value[: _SHOWN_VALUE // 3]}…{value[-2 * _SHOWN_VALUE // 3 :]}"
+    return f'"{value}"'

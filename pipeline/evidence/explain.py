@@ -286,8 +286,6 @@ class _Telling:
         self._found = found
         self._pool = pool
         self._places = {local_place(each) for each in question.causes}
-        attributes = {place.attribute for place in self._places}
-        self._attribute = attributes.pop() if len(attributes) == 1 else ""
 
     def always(self, hit: int) -> Trigger:
         return Trigger(
@@ -306,20 +304,27 @@ class _Telling:
     def trigger(self, fit: Fit) -> Trigger:
         counts, hits = fit.counts, fit.candidate.sites & self._pool.hits
         blocks = zip(self._found, self._pool.by_block(hits), strict=True)
+        attribute = self._attribute_of(hits)
         return Trigger(
-            text=", and ".join(
-                [worded(each, self._attribute) for each in fit.candidate.conditions]
-            ),
+            text=", and ".join([worded(each, attribute) for each in fit.candidate.conditions]),
             affected=counts.met_hit,
             of=counts.met_hit + counts.met_spared,
             others_affected=counts.other_hit,
             others=counts.other_hit + counts.other_spared,
-            alike=[worded(each, self._attribute) for each in fit.alike[:_ALIKE]],
+            alike=[worded(each, attribute) for each in fit.alike[:_ALIKE]],
             share=counts.met_hit / (counts.met_hit + counts.other_hit),
             files=len({each.file for each, mask in blocks if mask}),
             conditions=list(fit.candidate.conditions),
             typical=self.typical(hits),
         )
+
+    def _attribute_of(self, sites: int) -> str:
+        """The attribute that all these sites concern, if there is one."""
+        for attribute in {place.attribute for place in self._places} - {""}:
+            concerned = self._pool.observed.get(Subject("name", f"@{attribute}"), {})
+            if not sites & ~concerned.get(None, 0):
+                return attribute
+        return ""
 
     def typical(self, sites: int) -> list[Spot]:
         struck = [
@@ -342,7 +347,8 @@ class _Telling:
     def keys(self, fits: list[Fit]) -> Iterator[dict[str, str]]:
         """For each trigger that is the value of a naming attribute, the rule that keys by it.
 
-        Such an attribute is on every site, or on every site's parent, and has several values.
+        Such an attribute has several values, and is on every site's parent, or on every site of a
+        name that its parent repeats.
         """
         for fit in fits:
             condition = fit.candidate.conditions[0]
@@ -350,9 +356,11 @@ class _Telling:
             if condition["test"] != "is" or condition["negated"] or not attribute:
                 continue
             if condition["aspect"] == "content" and not element:
-                names = {site_name(place) for place in self._places}
+                alone = self._pool.observed.get(Subject("namesakes", ""), {}).get("1", 0)
+                have_namesakes = 2 * alone.bit_count() < self._pool.all.bit_count()
+                names = {site_name(place) for place in self._places if have_namesakes}
             elif condition["aspect"] == "ancestor":
-                names = {place.parent for place in self._places if place.parent == element}
+                names = {place.parent for place in self._places if place.parent == element.strip()}
             else:
                 continue
             seen = self._pool.observed[Subject(condition["aspect"], condition["path"])]
@@ -360,5 +368,7 @@ class _Telling:
             is_a_measure = any("." in value and is_number(value) for value in values)
             if seen[None] == self._pool.all and len(values) >= _KEY_VALUES and not is_a_measure:
                 yield from (
-                    Key(name, f"@{attribute}")._asdict() for name in names if "[" not in name
+                    Key(name, f"@{attribute}")._asdict()
+                    for name in sorted(names)
+                    if "[" not in name
                 )

@@ -20,6 +20,7 @@ from pipeline.model.facts import Cause, Keys, Occurrence
 from pipeline.model.kinds import ADD, DROP, MOVE, REORDER, SHUFFLE
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
+_SEARCHES = 8  # for a name, after which it pays to index a file
 _DOCTYPE = "#doctype"
 _TAKE_AN_ATTRIBUTE_AWAY = (DROP, MOVE)
 
@@ -116,7 +117,7 @@ class Original:
         self._wanted = wanted
         self._listed = listed
         self._candidates: dict[Place, list[Element]] = {}
-        self._by_name: dict[str, list[Element]] = {}
+        self._searches = 0
         self._children: dict[Element, list[Element]] = {}
         self.causes: dict[Place, list[Cause]] = {}
         for cause in causes:
@@ -174,13 +175,34 @@ class Original:
         """Those of each occurrence of a `listed` cause, from and to."""
         return [(each.old, each.new) for each in self._occurrences[cause_id]]
 
-    def may_hold(self, word: str) -> bool:
-        """False if the bytes show, with no parsing, that this name is nowhere in the file."""
-        return not (self._is_like_ascii and word.isascii()) or word.encode() in self._expected
+    def may_hold(self, name: str) -> bool:
+        """False if no element has this name. The bytes often show that, with no parsing."""
+        if self._is_searched_often():
+            return name in self._elements
+        return self._may_mention(name)
 
     @cached_property
-    def _is_like_ascii(self) -> bool:
-        return b"\0" not in self._expected[:8] and not is_archive(self._expected)
+    def is_plain(self) -> bool:
+        """Whether the bytes show that there is no namespace."""
+        return not self._may_mention("xmlns")
+
+    def _may_mention(self, word: str) -> bool:
+        """False if the bytes show that this word is nowhere in the file."""
+        is_like_ascii = b"\0" not in self._expected[:8] and not is_archive(self._expected)
+        return not (is_like_ascii and word.isascii()) or word.encode() in self._expected
+
+    def _is_searched_often(self) -> bool:
+        self._searches += 1
+        return self._searches > _SEARCHES
+
+    @cached_property
+    def _elements(self) -> dict[str, list[Element]]:
+        """All of them, by local name."""
+        elements = defaultdict(list)
+        for document in self.compared.values():
+            for element in document.root.iter("*"):
+                elements[local(element.tag)].append(element)
+        return dict(elements)
 
     def candidates(self, place: Place) -> list[Element]:
         """The elements at which a place's cause might strike, hidden or not."""
@@ -256,7 +278,7 @@ class Original:
         if not (name := site_name(place)):
             could = self._count(place) or self._could_strike_the_file(place)
             return [each.root for each in self.documents.values()][:1] if could else []
-        if not all(self.may_hold(unkeyed(each)) for each in (name, place.parent)):
+        if place.parent and not self.may_hold(unkeyed(place.parent)):
             return []
         named = self._named(name)
         if place.kind is SHUFFLE:
@@ -290,25 +312,15 @@ class Original:
         )
 
     def _named(self, name: str) -> list[Element]:
-        if name not in self._by_name:
-            bare = unkeyed(name)
-            spellings = {f"{{*}}{bare}", *self._undeclared.get(bare, ())}
-            found = [each for doc in self.compared.values() for each in doc.root.iter(*spellings)]
-            self._by_name[name] = [
-                each for each in found if not self._keys or self._name(each) == name
+        bare = unkeyed(name)
+        # An undeclared prefix is part of the tag, which a search by namespace would miss.
+        if self._is_searched_often() or self._may_mention(f":{bare}"):
+            found = self._elements.get(bare, [])
+        else:
+            found = [
+                each for doc in self.compared.values() for each in doc.root.iter(f"{{*}}{bare}")
             ]
-        return self._by_name[name]
-
-    @cached_property
-    def _undeclared(self) -> dict[str, set[str]]:
-        """By local name, the prefixed names in this file's ids: an undeclared one is a plain tag."""
-        names = defaultdict(set)
-        for causes in self.causes.values():
-            for place in [place_of(cause["id"]) for cause in causes]:
-                for name in (unkeyed(place.parent), unkeyed(place.tag)):
-                    if ":" in name:
-                        names[local(name)].add(name)
-        return names
+        return [each for each in found if self._name(each) == name] if self._keys else found
 
     def _name(self, element: Element) -> str:
         return local(element.tag) + (key_of(element, self._keys) if self._keys else "")
@@ -334,9 +346,8 @@ def _loses_a_member(place: Place) -> bool:
 
 
 def _within(dropped: Element, place: Place, hider: Place) -> Iterable[Element]:
-    """The sites that a dropped element hides. It does not hide itself from its own cause."""
-    name = f"{{*}}{unkeyed(site_name(place))}"
-    return dropped.iterdescendants(name) if hider == place else dropped.iter(name)
+    """What a dropped element hides. It does not hide itself from its own cause."""
+    return dropped.iterdescendants("*") if hider == place else dropped.iter("*")
 
 
 def _has_node(nodes: Iterable[Element], tag: str) -> bool:

@@ -7,6 +7,7 @@ apart. How many there are of each is still known.
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from pipeline.evidence.conditions import ASPECTS, Observed, Site, observe
@@ -81,8 +82,11 @@ class _Tally:
 def survey(original: Original, question: Question, allowance: Allowance) -> list[Block]:
     """A file's sites for all the places of a question."""
     tallies: dict[tuple[str, ...], _Tally] = defaultdict(_Tally)
-    is_plain = not original.may_hold("xmlns")
-    for place in dict.fromkeys(map(local_place, question.causes)):
+    by_name = _places_by_site(tuple(question.causes))
+    names = [name for name in by_name if not name or original.may_hold(name)]
+    for place in [place for name in names for place in by_name[name]]:
+        if not original.candidates(place):
+            continue
         found = original.find(place, allowance.may_align)
         ids = list({cause["id"]: None for cause in original.causes.get(place, ())})
         own = [each for each in ids if each in question.causes]
@@ -98,16 +102,24 @@ def survey(original: Original, question: Question, allowance: Allowance) -> list
                 if not _is_of_this_part(site, question, place):
                     continue
                 cause = ids[0] if len(ids) == 1 else _spelled_as(site, ids)
-            tally = tallies[() if is_plain else _namespaces(site, place)]
+            tally = tallies[() if original.is_plain else _namespaces(site, place)]
             tally.is_named |= cause in own
             causes = tally.sites[site]
             causes[place.attribute] = cause or causes.get(place.attribute, "")
-    is_of_files = not any(site_name(local_place(each)) for each in question.causes)
+    is_of_files = not any(by_name)
     return [
         block
         for namespaces, tally in tallies.items()
         for block in _blocks(original, namespaces, tally, allowance, is_of_files)
     ]
+
+
+@cache
+def _places_by_site(causes: tuple[str, ...]) -> dict[str, list[Place]]:
+    places = defaultdict(list)
+    for place in dict.fromkeys(map(local_place, causes)):
+        places[unkeyed(site_name(place))].append(place)
+    return places
 
 
 def _blocks(

@@ -26,6 +26,8 @@ _NEAR = 2  # the remoteness up to which a trigger may explain only a few of the 
 _STRIKES = 0.9  # of the sites that meet a trigger, at least
 _FARFETCHED_STRIKES = 0.98  # for an incidental condition, or two
 _REMOTE_SHARE = 0.5  # of the hits that are left, for a trigger that is not near
+_FAR, _FAR_SHARE = 5, 0.8  # the same, from this remoteness on
+_RIVALS = 5  # unrelated conditions that fit as well, and so make one that is not near arbitrary
 _LEAST_SHARE = 0.1  # of all the hits, for the same
 _TOGETHER = 1 / 3  # of the hits, that all the triggers must explain
 _LOG_CHANCE = math.log(0.02)  # that luck would give so sharp a contrast, among all that was tried
@@ -184,7 +186,26 @@ class Search:
         is_large = new.met_hit >= _LEAST_SHARE * (new.met_hit + new.other_hit)
         if _is_near(candidate._replace(is_incidental=False)):
             return is_large or not candidate.is_incidental
-        return is_large and new.met_hit >= _REMOTE_SHARE * left.met_hit
+        share = _FAR_SHARE if candidate.remoteness >= _FAR else _REMOTE_SHARE
+        return (
+            is_large and new.met_hit >= share * left.met_hit and not self._is_arbitrary(candidate)
+        )
+
+    def _is_arbitrary(self, candidate: Candidate) -> bool:
+        """Whether it merely marks out one make of file, as much else does.
+
+        Files made by one program or from one template share many traits, and are no more
+        independent than the sites of one file.
+        """
+        seed = candidate.parts[0].sites if candidate.parts else self.pool.all
+        rivals = {
+            each.conditions[0]["path"].rpartition(" ")[2].partition("/")[0]
+            for sites, alike in self._alike.items()
+            if sites & seed == candidate.sites
+            for each in alike
+            if not each.is_incidental
+        }
+        return len(rivals) > _RIVALS
 
     def _is_no_luck(self, candidate: Candidate, among: int) -> bool:
         masks = (among, candidate.sites & among, self.pool.hits & among)
@@ -208,8 +229,8 @@ def _restates(other: Candidate, candidate: Candidate) -> bool:
     """Whether it is about the same thing, and so no other explanation."""
     one, two = other.conditions[0], candidate.conditions[0]
     if {one["aspect"], two["aspect"]} <= {*_OWN_VALUE, "every"}:
-        return one["aspect"] != two["aspect"] or one["path"] != two["path"]
-    return bool(two["path"]) and one["path"] != two["path"] and two["path"] in one["path"]
+        return True
+    return bool(two["path"]) and two["path"] in one["path"]
 
 
 def _is_near(candidate: Candidate) -> bool:

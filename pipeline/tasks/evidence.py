@@ -131,7 +131,7 @@ class _Corpus:
         """The rows hold the digest of each pair, so they stand for the dump as well."""
         report, pairs = self.report, self._reading.pairs
         crashed = [row["file"] for row in report["files"] if not row["digest"]]  # these have none
-        paths = [
+        paths: list[Path | str] = [
             *self._originals.values(),
             *[pairs[file].expected for file in crashed if file in pairs],
         ]
