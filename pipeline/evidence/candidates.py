@@ -68,9 +68,7 @@ class Pool:
                     yield Candidate((absent,), self.all & ~there, remoteness + _NEGATED)
             values = {value: mask for value, mask in masks.items() if value is not None}
             if _union(values.values()) & self.hits:
-                yield from self._about_values(
-                    subject, dict(sorted(values.items())), remoteness
-                )
+                yield from self._about_values(subject, dict(sorted(values.items())), remoteness)
 
     def _could_have(self, there: int) -> bool:
         """Whether most hits are elements of a name that ever has this.

@@ -90,7 +90,9 @@ class _Family:
         }
 
 
-class _Families(dict[Element, _Family]):
+class Families(dict[Element, _Family]):
+    """What has been worked out about the children of a tree's elements, while it is unchanged."""
+
     def __missing__(self, parent: Element) -> _Family:
         family = self[parent] = _Family(parent)
         return family
@@ -114,34 +116,34 @@ def _attributes(element: Element, path: str, but: str = "") -> _Seen:
             yield f"{path}@{name}", value
 
 
-def _own_value(site: Site, _: _Families) -> _Seen:
+def _own_value(site: Site, _: Families) -> _Seen:
     if (value := _value(*site)) is not None:
         yield "", value
 
 
-def _emptiness(site: Site, _: _Families) -> _Seen:
+def _emptiness(site: Site, _: Families) -> _Seen:
     value = _value(site.element, "")
     if not site.attribute and not children_of(site.element) and not (value or "").strip(XML_BLANKS):
         yield "", None
 
 
-def _bareness(site: Site, _: _Families) -> _Seen:
+def _bareness(site: Site, _: Families) -> _Seen:
     if not site.element.attrib:
         yield "", None
 
 
-def _name(site: Site, _: _Families) -> _Seen:
+def _name(site: Site, _: Families) -> _Seen:
     yield local(site.element.tag), None
     if site.attribute:
         yield f"@{site.attribute}", None
 
 
-def _prefix(site: Site, _: _Families) -> _Seen:
+def _prefix(site: Site, _: Families) -> _Seen:
     if site.element.prefix:
         yield "", None
 
 
-def _content(site: Site, _: _Families) -> _Seen:
+def _content(site: Site, _: Families) -> _Seen:
     yield from _attributes(site.element, "", but=site.attribute)
     level = [("", site.element)]
     for depth in range(1, _DEPTH + 1):
@@ -158,17 +160,17 @@ def _content(site: Site, _: _Families) -> _Seen:
                 yield path, value
 
 
-def _own_text(site: Site, _: _Families) -> _Seen:
+def _own_text(site: Site, _: Families) -> _Seen:
     if site.attribute and (value := _value(site.element, "")) is not None:
         yield "", value
 
 
-def _counts(site: Site, families: _Families) -> _Seen:
+def _counts(site: Site, families: Families) -> _Seen:
     if len(site.element):
         yield from ((name, str(count)) for name, count in families[site.element].counts.items())
 
 
-def _order(site: Site, families: _Families) -> _Seen:
+def _order(site: Site, families: Families) -> _Seen:
     if len(site.element) > 1:
         spans = list(islice(families[site.element].positions.items(), _ORDERED_NAMES))
         for name, own in spans:
@@ -177,7 +179,7 @@ def _order(site: Site, families: _Families) -> _Seen:
                     yield f"{name} {other}", None
 
 
-def _earlier(element: Element, families: _Families) -> list[str]:
+def _earlier(element: Element, families: Families) -> list[str]:
     """The names of the siblings before an element."""
     if (parent := element.getparent()) is None:
         return []
@@ -185,16 +187,16 @@ def _earlier(element: Element, families: _Families) -> list[str]:
     return [name for name, positions in families[parent].positions.items() if positions[0] < own]
 
 
-def _after(site: Site, families: _Families) -> _Seen:
+def _after(site: Site, families: Families) -> _Seen:
     return ((name, None) for name in _earlier(site.element, families))
 
 
-def _ancestor_after(ancestor: Element, families: _Families) -> _Seen:
+def _ancestor_after(ancestor: Element, families: Families) -> _Seen:
     return ((f"{local(ancestor.tag)} {name}", None) for name in _earlier(ancestor, families))
 
 
-def _neighbour(step: int) -> Callable[[Site, _Families], _Seen]:
-    def look(site: Site, families: _Families) -> _Seen:
+def _neighbour(step: int) -> Callable[[Site, Families], _Seen]:
+    def look(site: Site, families: Families) -> _Seen:
         if (parent := site.element.getparent()) is not None:
             family = families[parent]
             if 0 <= (position := family.index[site.element] + step) < len(family.names):
@@ -203,8 +205,8 @@ def _neighbour(step: int) -> Callable[[Site, _Families], _Seen]:
     return look
 
 
-def _at_an_end(end: int) -> Callable[[Site, _Families], _Seen]:
-    def look(site: Site, families: _Families) -> _Seen:
+def _at_an_end(end: int) -> Callable[[Site, Families], _Seen]:
+    def look(site: Site, families: Families) -> _Seen:
         parent = site.element.getparent()
         if parent is not None and families[parent].children[end] is site.element:
             yield "", None
@@ -212,25 +214,25 @@ def _at_an_end(end: int) -> Callable[[Site, _Families], _Seen]:
     return look
 
 
-def _number(site: Site, families: _Families) -> _Seen:
+def _number(site: Site, families: Families) -> _Seen:
     if (parent := site.element.getparent()) is not None:
         family = families[parent]
         yield "", str(bisect(family.positions[local(site.element.tag)], family.index[site.element]))
 
 
-def _repeat(site: Site, families: _Families) -> _Seen:
+def _repeat(site: Site, families: Families) -> _Seen:
     parent = site.element.getparent()
     if parent is not None and families[parent].counts[local(site.element.tag)] > 1:
         if site.element in families[parent].repeats:
             yield "", None
 
 
-def _namesakes(below: tuple[Element, str], families: _Families) -> _Seen:
+def _namesakes(below: tuple[Element, str], families: Families) -> _Seen:
     parent, name = below
     yield "", str(families[parent].counts[name])
 
 
-def _siblings(below: tuple[Element, str], families: _Families) -> _Seen:
+def _siblings(below: tuple[Element, str], families: Families) -> _Seen:
     parent, own_name = below
     family = families[parent]
     for name, positions in family.positions.items():
@@ -245,29 +247,29 @@ def _siblings(below: tuple[Element, str], families: _Families) -> _Seen:
                 yield f"{name}/{local(child.tag)}", None
 
 
-def _inside(ancestor: Element, _: _Families) -> _Seen:
+def _inside(ancestor: Element, _: Families) -> _Seen:
     yield local(ancestor.tag), None
 
 
-def _ancestor(ancestor: Element, _: _Families) -> _Seen:
+def _ancestor(ancestor: Element, _: Families) -> _Seen:
     return _attributes(ancestor, f"{local(ancestor.tag)} ")
 
 
-def _ancestors_children(ancestor: Element, families: _Families) -> _Seen:
+def _ancestors_children(ancestor: Element, families: Families) -> _Seen:
     return ((f"{local(ancestor.tag)} {name}", None) for name in families[ancestor].counts)
 
 
-def _every(path_and_value: tuple[str, str], _: _Families) -> _Seen:
+def _every(path_and_value: tuple[str, str], _: Families) -> _Seen:
     yield path_and_value
 
 
-def _anywhere(site: Site, _: _Families) -> _Seen:
+def _anywhere(site: Site, _: Families) -> _Seen:
     for tag, *keys in {(each.tag, *each.keys()) for each in site.element.iter("*")}:
         yield local(tag), None
         yield from ((f"{local(tag)}@{local(key)}", None) for key in keys)
 
 
-def _root(site: Site, _: _Families) -> _Seen:
+def _root(site: Site, _: Families) -> _Seen:
     return _attributes(site.element, local(site.element.tag))
 
 
@@ -277,7 +279,7 @@ class Aspect(NamedTuple):
     # What `look` is given: the `site`, or what many sites share, which is then looked at once.
     # `file` is for a cause that strikes whole files, which has no other aspect.
     holder: str
-    look: Callable[[Any, _Families], _Seen]
+    look: Callable[[Any, Families], _Seen]
     remoteness: int  # 0 for what most often causes a bug. A path below a child adds 1.
     there: str = ""
     absent: str = ""
@@ -394,10 +396,11 @@ TESTS = {
 }  # fmt: skip
 
 
-def observe(groups: Sequence[Sequence[Site]], aspects: Collection[str]) -> Observed:
+def observe(
+    groups: Sequence[Sequence[Site]], aspects: Collection[str], families: Families
+) -> Observed:
     """All that these aspects show. Each group has one bit: a site, or the roots of one file."""
     holders = _holders(groups)
-    families = _Families()
     observed: Observed = {}
     for name in aspects:
         aspect = ASPECTS[name]
@@ -456,7 +459,7 @@ def meets(conditions: Iterable[Condition], element: Element, attribute: str = ""
     """Whether a site meets all of a trigger's conditions. That of a whole file is its root."""
 
     def is_met(condition: Condition) -> bool:
-        observed = observe([[Site(element, local(attribute))]], [condition["aspect"]])
+        observed = observe([[Site(element, local(attribute))]], [condition["aspect"]], Families())
         seen = observed.get(Subject(condition["aspect"], condition["path"]), {})
         if not condition["test"]:
             return (None in seen) != condition["negated"]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pipeline.evidence.conditions import ASPECTS, Observed, Site, observe
+from pipeline.evidence.conditions import ASPECTS, Families, Observed, Site, observe
 from pipeline.evidence.sites import (
     Original,
     attribute_key,
@@ -79,7 +79,9 @@ class _Tally:
         self.unaligned_hits = self.unaligned_misses = 0
 
 
-def survey(original: Original, question: Question, allowance: Allowance) -> list[Block]:
+def survey(
+    original: Original, question: Question, allowance: Allowance, families: Families
+) -> list[Block]:
     """A file's sites for all the places of a question."""
     tallies: dict[tuple[str, ...], _Tally] = defaultdict(_Tally)
     by_name = _places_by_site(tuple(question.causes))
@@ -110,7 +112,7 @@ def survey(original: Original, question: Question, allowance: Allowance) -> list
     return [
         block
         for namespaces, tally in tallies.items()
-        for block in _blocks(original, namespaces, tally, allowance, is_of_files)
+        for block in _blocks(original, namespaces, tally, allowance, is_of_files, families)
     ]
 
 
@@ -128,6 +130,7 @@ def _blocks(
     tally: _Tally,
     allowance: Allowance,
     is_of_files: bool,
+    families: Families,
 ) -> Iterator[Block]:
     if tally.unaligned_hits or tally.unaligned_misses:
         counts = tally.unaligned_hits, tally.unaligned_misses
@@ -147,10 +150,12 @@ def _blocks(
         return
     if is_of_files:
         observed = observe(
-            [[Site(each.root, "") for each in original.documents.values()]], _OF_FILES
+            [[Site(each.root, "") for each in original.documents.values()]], _OF_FILES, families
         )
     else:
-        observed = observe([[Site(element, name)] for element, name, _ in chosen], _OF_ELEMENTS)
+        observed = observe(
+            [[Site(element, name)] for element, name, _ in chosen], _OF_ELEMENTS, families
+        )
     struck = [
         Struck(bit, cause, None, None, "")
         if not site_name(local_place(cause))

@@ -197,15 +197,17 @@ class Search:
         Files made by one program or from one template share many traits, and are no more
         independent than the sites of one file.
         """
-        seed = candidate.parts[0].sites if candidate.parts else self.pool.all
-        rivals = {
-            each.conditions[0]["path"].rpartition(" ")[2].partition("/")[0]
-            for sites, alike in self._alike.items()
-            if sites & seed == candidate.sites
-            for each in alike
-            if not each.is_incidental
-        }
-        return len(rivals) > _RIVALS
+        for among in [part.sites for part in candidate.parts] or [self.pool.all]:
+            rivals = {
+                each.conditions[0]["path"].rpartition(" ")[2].partition("/")[0]
+                for sites, alike in self._alike.items()
+                if sites & among == candidate.sites
+                for each in alike
+                if not each.is_incidental
+            }
+            if len(rivals) > _RIVALS:
+                return True
+        return False
 
     def _is_no_luck(self, candidate: Candidate, among: int) -> bool:
         masks = (among, candidate.sites & among, self.pool.hits & among)

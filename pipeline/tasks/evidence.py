@@ -21,6 +21,7 @@ from pipeline.classify.overview import nothing_fails
 from pipeline.errors import TriageError, counted
 from pipeline.evidence.audit import Audit, audit
 from pipeline.evidence.census import Census, census, places_to_align
+from pipeline.evidence.conditions import Families
 from pipeline.evidence.explain import (
     Changes,
     Explanation,
@@ -50,8 +51,8 @@ _ALIGNED_BYTES, _ALIGNED_SHARE = 3_000_000, 0.07  # of the expected documents: w
 _ALIGNED_FILES = 2  # at least
 _RARE = 500  # hits, of which each one matters and few need describing: such a bug gets more room
 _RARE_ROOM = 3
-_DESCRIBED, _DESCRIBED_IN_A_FILE = 1500, 8  # about so many hits in all, and as many misses
-_SMALL_BYTES, _SMALL_ROOM = 8_000_000, 4  # a corpus so small is soon read, and gets more room
+_DESCRIBED, _DESCRIBED_IN_A_FILE = 1200, 8  # about so many hits in all, and as many misses
+_SMALL_BYTES, _SMALL_ROOM = 8_000_000, 5  # a corpus so small is soon read, and gets more room
 _SEARCH_BYTES = 100  # of XML, that take as long to read as one described site takes to search
 
 
@@ -260,7 +261,7 @@ class _Plan:
     def listed(self, file: str) -> list[str]:
         return self._unlisted.get(file, []) if self.may_align(file) else []
 
-    def answer(self, file: str, original: Original) -> _Answer:
+    def answer(self, file: str, original: Original, families: Families) -> _Answer:
         described = _DESCRIBED * (_SMALL_ROOM if self._all_bytes <= _SMALL_BYTES else 1)
 
         def share(part: int, whole: int) -> int:
@@ -268,7 +269,9 @@ class _Plan:
 
         hits = share(self._hits.get(file, 0), self._all_hits)
         misses = share(self._sizes[file], self._all_bytes)
-        blocks = survey(original, self.question, Allowance(self.may_align(file), hits, misses))
+        blocks = survey(
+            original, self.question, Allowance(self.may_align(file), hits, misses), families
+        )
         values: Changes = Counter()
         for cause_id in self.listed(file):
             values.update(original.values(cause_id))
@@ -287,7 +290,8 @@ def _explanations(
 
     def answers(file: str, original: Original) -> dict[int, _Answer]:
         asked = [(number, plan) for number, plan in enumerate(plans) if file in plan.files]
-        found = {number: plan.answer(file, original) for number, plan in asked}
+        families = Families()
+        found = {number: plan.answer(file, original, families) for number, plan in asked}
         return {number: answer for number, answer in found.items() if answer.blocks}
 
     files = sorted({file for plan in plans for file in plan.files})
