@@ -18,7 +18,9 @@ _SHELL_SYNTAX = re.compile(r"[|&;<]+|[0-9]?>.*|<\{input\}")
 
 
 class Library(NamedTuple):
-    kind: str
+    """How to run the user's library, as they typed it."""
+
+    kind: str  # one of KINDS
     text: str
     folder: str  # where it was typed, and runs
     timeout: float
@@ -51,6 +53,7 @@ class Library(NamedTuple):
 
 
 def typed_library(arguments: Namespace, folder: Path) -> Library | None:
+    """The one that a command line names, if any."""
     for kind in KINDS:
         if (text := getattr(arguments, kind)) is not None:
             return Library(kind, text, str(folder), arguments.timeout or DEFAULT_TIMEOUT)
@@ -58,12 +61,14 @@ def typed_library(arguments: Namespace, folder: Path) -> Library | None:
 
 
 def record_library(path: Path, library: Library) -> None:
+    """Note it for later commands in this folder."""
     with replacing(path) as stream:
         record = {"library": library._asdict(), "identity": _identity(path, stream.fileno())}
         stream.write(json.dumps(record, indent=2).encode())
 
 
 def recorded_library(path: Path) -> Library | None:
+    """None unless `record_library` wrote this very file."""
     try:
         with path.open("rb") as stream:
             record = json.load(stream)

@@ -63,6 +63,7 @@ class _Run(NamedTuple):
 
     @property
     def ending(self) -> str:
+        """In one line. Runs that end alike have the same."""
         return self.problem.partition("\n")[0] or "exit status 0"
 
     @property
@@ -130,6 +131,7 @@ class _Inquiry:
         self._lethal: set[str] = set()  # those of them that kill the harness
 
     def rulings(self) -> dict[str, Ruling]:
+        """By file. _QUIET stands where only all the runs together can tell."""
         self._settle(self._corpus.documents)
         return self._found
 

@@ -198,6 +198,13 @@ def test_silence_among_verdicts_is_no_pass(project, monkeypatch, access_times):
     ]
 
 
+def test_silence_is_no_pass_though_the_first_verdict_comes_after_it(project):
+    corpus(project, "foreign", "foreign", "deadly", "lost")
+    project.write("broken", "abort")
+    project.run(*dump("buffers"))
+    assert project.report()["skipped_files"] == ["d/0.xml", "d/1.xml"]
+
+
 def test_a_selection_gives_each_file_the_result_of_the_full_run(project):
     corpus(project, "lost", "lost", "lost", "lost", "lost")
     for name in ("0.fixup.xml", "1.xml.invalid", "2.hint.xml", "3.features.xml"):
