@@ -131,8 +131,9 @@ def fixtures_lines(made: list[Made], folder: str) -> Iterator[str]:
         yield (str if each["path"] else Bad)(clip(each["bug"] + when))
         name = each["path"] and each["path"].removeprefix(f"{folder}/") + ": "
         size = f", {counted(each['elements'], 'element')}" if each["elements"] else ""
-        source = f", from {each['source']}" if each["source"] else ""
-        yield Aside(clip(f"  {name or ''}{_OUTCOMES[each['outcome']]}{size}{source}"))
+        yield Aside(f"  {name or ''}{_OUTCOMES[each['outcome']]}{size}")
+        if each["source"]:
+            yield Aside(f"  from {each['source']}")
     outcomes = Counter(each["outcome"] for each in made)
     written = outcomes["shrunk"] + outcomes["unshrunk"]
     others = "".join(

@@ -17,7 +17,18 @@ from pipeline.fixtures.suite import Result, Suite, run_suite, totalled
 from pipeline.inputs.reports import read_report
 from pipeline.roundtrip.choice import NAME_A_LIBRARY
 from pipeline.roundtrip.runner import runner_for
-from pipeline.terminal import Aside, Bad, Good, Heading, answer, printable, progress, some, warn
+from pipeline.terminal import (
+    Aside,
+    Bad,
+    Good,
+    Heading,
+    answer,
+    clip,
+    printable,
+    progress,
+    some,
+    warn,
+)
 
 OPTIONS = (
     *options.CHOOSING_FIXTURES,
@@ -97,14 +108,15 @@ def suite_lines(suite: Suite, hint: bool) -> Iterator[str]:
         yield "There are no fixtures yet, so nothing was judged. Make some with `fixtures`."
         return
     for group in suite["groups"]:
-        yield (Bad if group["failed"] else Good)(
-            f"{group['group']:<40} {group['passed']:>3} passed {group['failed']:>3} failed"
-        )
-        for each in suite["fixtures"]:
-            if each["group"] == group["group"]:
-                yield Aside(f"  {'pass' if each['passed'] else 'FAIL'}{_remark(each)} {each['id']}")
-                if each["reason"]:
-                    yield Aside(f"       {each['reason']}")
+        own = [each for each in suite["fixtures"] if each["group"] == group["group"]]
+        bugs = ", ".join(dict.fromkeys(each["bug"] for each in own if each["bug"]))
+        counts = f"{group['passed']:>3} passed {group['failed']:>3} failed"
+        line = f"{group['group']:<40} {counts}  {bugs}"
+        yield (Bad if group["failed"] else Good)(clip(line.rstrip()))
+        for each in own:
+            yield Aside(f"  {'pass' if each['passed'] else 'FAIL'}{_remark(each)} {each['id']}")
+            if each["reason"]:
+                yield Aside(f"       {each['reason']}")
     known = f" ({suite['known']} known)" if suite["known"] else ""
     groups = counted(len(suite["groups"]), "group")
     yield ""
