@@ -14,7 +14,7 @@ from pipeline.errors import TriageError, counted
 from pipeline.files import as_text
 from pipeline.fixtures.choosing import Target, choices, targets
 from pipeline.fixtures.filing import FixtureFolder, Made
-from pipeline.fixtures.making import Attempt, Bench, make_all
+from pipeline.fixtures.making import Bench, Maker, make_all
 from pipeline.fixtures.norms import Norms, Outline, outlines_in
 from pipeline.inputs.corpus import read_document
 from pipeline.inputs.dump import expected_sizes
@@ -65,14 +65,14 @@ def run(call: Call) -> None:
     folder = FixtureFolder(path, as_text(project.short(path)))
     slots = folder.slots(_targets(call, reading))
     bench = Bench(reading.pairs, rules_of(report), reading.sources.index, all_cause_ids(report))
-    attempts = {
-        Attempt(slot.target, bench): slot
+    makers = {
+        Maker(slot.target, bench): slot
         for slot in slots
         if arguments.force or not (slot.existing and slot.existing.document)
     }
     made = {}
-    for attempt in _finished(call, reading, list(attempts)) if attempts else ():
-        made[attempts[attempt].name] = folder.put(attempts[attempt], attempt)
+    for maker in _finished(call, reading, list(makers)) if makers else ():
+        made[makers[maker].name] = folder.put(makers[maker], maker)
     accounts = [made.get(slot.name) or folder.kept(slot) for slot in slots]
     lines = fixtures_lines(accounts, folder.shown) if report["bugs"] else None
     answer({"fixtures": accounts}, lines or [nothing_fails(report["summary"])], arguments.json)
@@ -89,21 +89,21 @@ def _targets(call: Call, reading: Reading) -> list[Target]:
     return [target for each in chosen for target in targets(each, explanations[each.name], rows)]
 
 
-def _finished(call: Call, reading: Reading, attempts: list[Attempt]) -> Iterator[Attempt]:
+def _finished(call: Call, reading: Reading, makers: list[Maker]) -> Iterator[Maker]:
     """Each as it ends, so that an interrupted run keeps what it has made."""
     if not (library := library_of(call)):
         warn(f"with no library to run, the fixtures are exported unshrunk. {NAME_A_LIBRARY}")
-        for attempt in attempts:
-            attempt.export()
-            yield attempt
+        for maker in makers:
+            maker.export()
+            yield maker
         return
     norms = _norms(reading, call.arguments.jobs)
     with (
         runner_for(library, call.arguments.jobs, call.arguments.scheduler) as runner,
-        progress(len(attempts), "Shrinking", "fixtures") as advance,
+        progress(len(makers), "Shrinking", "fixtures") as advance,
     ):
-        for attempt in make_all(attempts, runner, norms, reading.sources.index):
-            yield attempt
+        for maker in make_all(makers, runner, norms, reading.sources.index):
+            yield maker
             advance(1)
 
 
