@@ -8,7 +8,8 @@ from heapq import nlargest
 from operator import or_
 from typing import NamedTuple
 
-from pipeline.evidence.conditions import ASPECTS, TESTS, Condition, Observed, Subject, Test
+from pipeline.evidence.aspects import ASPECTS, Observed, Subject
+from pipeline.evidence.conditions import TESTS, Condition, Test
 from pipeline.evidence.survey import Block
 from pipeline.model.numbers import is_number
 
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
 
 
 class Pool:
-    """All blocks' described sites. A set of them is one bit mask, with each block at a whole byte."""
+    """All blocks' described sites. A set of them is a bit mask, each block at a whole byte."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = [block for block in blocks if block.size]
@@ -91,7 +92,7 @@ class Pool:
         has_fractions = any("." in each and is_number(each) for each in values)
         is_free = not is_count and (len(values) > _MANY_VALUES or has_fractions)
         for name, test in TESTS.items():
-            is_plain = name == "is" or test.sign and test.remoteness <= _FORMS_WITHIN
+            is_plain = name == "is" or (test.sign and test.remoteness <= _FORMS_WITHIN)
             if not is_plain and (is_count or remoteness > _FORMS_WITHIN or len(values) == 1):
                 continue
             total = remoteness + test.remoteness
@@ -113,7 +114,7 @@ class Pool:
             for argument in self._fittest(met, _TRIED):
                 condition = condition_on(subject, name, argument)
                 yield Candidate((condition,), met[argument], total, choices, is_incidental)
-            # That a coordinate is not one value is true of nearly all, and says no more than that it is there.
+            # That a coordinate is not one value says little more than that it is there.
             if not is_incidental or remoteness == 0:
                 unmet = {argument: valued & ~sites for argument, sites in met.items()}
                 for argument in self._fittest(unmet, 2):

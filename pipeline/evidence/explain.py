@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple, TypedDict
 
 from pipeline.classify.overview import ranked
 from pipeline.errors import counted
+from pipeline.evidence.aspects import Subject
 from pipeline.evidence.candidates import Pool, condition_on
-from pipeline.evidence.conditions import Condition, Subject, worded
+from pipeline.evidence.conditions import Condition, worded
 from pipeline.evidence.sites import local_place, site_name
 from pipeline.evidence.survey import Block, Question, local_path
 from pipeline.evidence.triggers import Fit, Search
@@ -20,7 +21,6 @@ from pipeline.model.report import (
     Way,
     cause_ids,
     folder_of,
-    is_part,
     measured_causes,
 )
 
@@ -122,7 +122,7 @@ def explanation(
         (row["file"], cause, ways)
         for row in rows
         for cause in measured_causes(row)
-        if cause["id"] in wanted and (ways := _ways(cause, question))
+        if cause["id"] in wanted and (ways := question.ways(cause))
     ]
     files = {file for file, _, _ in own}
     changes: Changes = Counter()
@@ -156,12 +156,6 @@ def explanation(
         unlisted_values=unlisted,
         **contrast,
     )
-
-
-def _ways(cause: LabelledCause, question: Question) -> list[Way]:
-    if question.holding is None:
-        return cause["ways"]
-    return [way for way in cause["ways"] if is_part(question.holding, question.parts, way["holds"])]
 
 
 def _examples(

@@ -1,7 +1,7 @@
 """The sites of a cause in one file: where it could have struck, and where it did.
 
 The report's counts often settle that, as when a cause struck no site or every site. The pair is
-aligned only where they do not. What lies inside a dropped element is no site: nothing was seen of it.
+aligned only where they do not. What a dropped element held is no site: nothing was seen of it.
 """
 
 from collections import Counter, defaultdict
@@ -18,6 +18,7 @@ from pipeline.inputs.document import Document, Element, UnusableError
 from pipeline.model.causes import Place, place_of, unkeyed
 from pipeline.model.facts import Cause, Keys, Occurrence
 from pipeline.model.kinds import ADD, DROP, MOVE, REORDER, SHUFFLE
+from pipeline.model.report import LabelledCause
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _SEARCHES = 8  # for a name, after which it pays to index a file
@@ -106,7 +107,7 @@ class Original:
         self,
         expected: bytes,
         read_actual: Callable[[], bytes],
-        causes: Iterable[Cause],
+        causes: Iterable[LabelledCause],
         keys: Keys,
         wanted: Collection[Place],
         listed: Collection[str] = (),
@@ -119,13 +120,13 @@ class Original:
         self._candidates: dict[Place, list[Element]] = {}
         self._searches = 0
         self._children: dict[Element, list[Element]] = {}
-        self.causes: dict[Place, list[Cause]] = {}
+        self.causes: dict[Place, list[LabelledCause]] = {}
         for cause in causes:
             self.causes.setdefault(local_place(cause["id"]), []).append(cause)
 
     @cached_property
     def documents(self) -> dict[str | None, Document]:
-        """By member. A plain document has none. Raises UnusableError, as may all that looks at it."""
+        """By member, which a plain document lacks. Any use may raise UnusableError."""
         return _documents(self._expected)
 
     @cached_property
@@ -251,7 +252,7 @@ class Original:
 
     @cached_property
     def _occurrences(self) -> Mapping[str, list[Occurrence]]:
-        """By cause. One alignment answers for every wanted place, and for all that hide its sites."""
+        """By cause. One alignment answers for the wanted places, and all that hide their sites."""
         places = {each for place in self._wanted for each in [place, *self._hiders(place)]}
         open_places = [place for place in places if not self._is_settled(place)]
         wanted = {cause["id"] for place in open_places for cause in self.causes[place]}

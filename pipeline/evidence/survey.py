@@ -1,4 +1,4 @@
-"""One file's answer to a question about a bug: its sites, which were struck, and what they are like.
+"""One file's answer to a question about a bug: its sites, their fate, and what they are like.
 
 Describing a site is slow, so of many only a sample is described, of those struck and those spared
 apart. How many there are of each is still known.
@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pipeline.evidence.conditions import ASPECTS, Families, Observed, Site, observe
+from pipeline.evidence.aspects import ASPECTS, Families, Observed, Site, observe
 from pipeline.evidence.sites import (
     Original,
     attribute_key,
@@ -21,7 +21,7 @@ from pipeline.evidence.sites import (
 )
 from pipeline.inputs.document import Element
 from pipeline.model.causes import Place, place_of, unkeyed
-from pipeline.model.report import is_part
+from pipeline.model.report import LabelledCause, Way, is_part
 
 _FEW_SITES = 32  # are never sampled
 _OF_FILES = [name for name, aspect in ASPECTS.items() if aspect.holder == "file"]
@@ -35,6 +35,13 @@ class Question(NamedTuple):
     causes: list[str]
     holding: str | None = None  # as in Bug
     parts: Sequence[str] = ()  # what each bug of its cause holds, if that is split
+
+    def ways(self, cause: LabelledCause) -> list[Way]:
+        """Those of one of its causes that belong to it."""
+        holding, ways = self.holding, cause["ways"]
+        return [
+            way for way in ways if holding is None or is_part(holding, self.parts, way["holds"])
+        ]
 
 
 class Allowance(NamedTuple):
@@ -56,7 +63,7 @@ class Struck(NamedTuple):
 
 
 class Block(NamedTuple):
-    """One file's sites whose names are in the same namespaces. The described ones have a bit each."""
+    """One file's sites whose names are in the same namespaces. Each described one has a bit."""
 
     namespaces: tuple[str, ...]
     is_named: bool  # a cause of the question struck here under its own spelling
@@ -95,7 +102,8 @@ def survey(
         if found.hits is None:
             tally = tallies[_namespaces(found.sites[0], place)] if found.sites else _Tally()
             tally.is_named |= bool(own)
-            tally.unaligned_hits += found.hit_count
+            ways = [way for each in original.causes.get(place, ()) for way in question.ways(each)]
+            tally.unaligned_hits += min(found.hit_count, sum(way["count"] for way in ways))
             tally.unaligned_misses += found.miss_count
             continue
         for site in found.sites:

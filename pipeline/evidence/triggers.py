@@ -28,6 +28,7 @@ _FARFETCHED_STRIKES = 0.98  # for an incidental condition, or two
 _REMOTE_SHARE = 0.5  # of the hits that are left, for a trigger that is not near
 _FAR, _FAR_SHARE = 5, 0.8  # the same, from this remoteness on
 _RIVALS = 5  # unrelated conditions that fit as well, and so make one that is not near arbitrary
+_RIVALS_OF_A_PART = 2  # the same, for one of two conditions
 _LEAST_SHARE = 0.1  # of all the hits, for the same
 _TOGETHER = 1 / 3  # of the hits, that all the triggers must explain
 _LOG_CHANCE = math.log(0.02)  # that luck would give so sharp a contrast, among all that was tried
@@ -197,7 +198,10 @@ class Search:
         Files made by one program or from one template share many traits, and are no more
         independent than the sites of one file.
         """
-        for among in [part.sites for part in candidate.parts] or [self.pool.all]:
+        trials = [(self.pool.all, _RIVALS)]
+        for part, other in zip(candidate.parts, reversed(candidate.parts), strict=True):
+            trials.append((other.sites, _RIVALS if _is_near(part) else _RIVALS_OF_A_PART))
+        for among, most in trials:
             rivals = {
                 each.conditions[0]["path"].rpartition(" ")[2].partition("/")[0]
                 for sites, alike in self._alike.items()
@@ -205,7 +209,7 @@ class Search:
                 for each in alike
                 if not each.is_incidental
             }
-            if len(rivals) > _RIVALS:
+            if len(rivals) > most:
                 return True
         return False
 
@@ -256,7 +260,7 @@ def _likelihood(hit: int, spared: int, least_rate: float = 0) -> float:
 
 
 def _weights(blocks: Sequence[Block], hits: bool) -> list[float]:
-    """For each block with described sites: how many sites each of its hits, or misses, stands for."""
+    """For each described block: how many sites each of its hits, or misses, stands for."""
     counts = [block.hit_count if hits else block.miss_count for block in blocks]
     described = [
         block.hits.bit_count() if hits else block.size - block.hits.bit_count() for block in blocks

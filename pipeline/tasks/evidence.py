@@ -19,9 +19,9 @@ from pipeline.advice.hiding import hides_everything
 from pipeline.advice.selecting import Selection, find
 from pipeline.classify.overview import nothing_fails
 from pipeline.errors import TriageError, counted
+from pipeline.evidence.aspects import Families
 from pipeline.evidence.audit import Audit, audit
 from pipeline.evidence.census import Census, census, places_to_align
-from pipeline.evidence.conditions import Families
 from pipeline.evidence.explain import (
     Changes,
     Explanation,
@@ -53,6 +53,7 @@ _RARE = 500  # hits, of which each one matters and few need describing: such a b
 _RARE_ROOM = 3
 _DESCRIBED, _DESCRIBED_IN_A_FILE = 1200, 8  # about so many hits in all, and as many misses
 _SMALL_BYTES, _SMALL_ROOM = 8_000_000, 5  # a corpus so small is soon read, and gets more room
+_UNPACKED = 5  # about how much larger the XML in an archive is
 _SEARCH_BYTES = 100  # of XML, that take as long to read as one described site takes to search
 
 
@@ -147,9 +148,12 @@ class _Corpus:
 
     @cached_property
     def sizes(self) -> dict[str, int]:
-        """Of every file whose expected document is there."""
-        originals = {file: os.path.getsize(path) for file, path in self._originals.items()}
-        return expected_sizes(self._reading.pairs) | originals
+        """About how much XML each file has, if its expected document is there."""
+        pairs = self._reading.pairs
+        sizes = {file: os.path.getsize(path) for file, path in self._originals.items()}
+        for file, size in expected_sizes(pairs).items():
+            sizes[file] = size * _UNPACKED if pairs[file].expected.endswith(".zip") else size
+        return sizes
 
     @cached_property
     def taken(self) -> dict[str, set[str]]:
@@ -352,7 +356,6 @@ def _census(corpus: _Corpus, members: dict[str, list[str]]) -> list[Any]:
     if not corpus.report["bugs"]:
         notes.insert(0, nothing_fails(corpus.report["summary"]))
     if rough := sum(not each.is_exact for each in counts.values()):
-        notes.append(
-            f"{counted(rough, 'large file')} may have kept more attributes and members than were counted."
-        )
+        large = counted(rough, "large file")
+        notes.append(f"{large} may have kept more attributes and members than were counted.")
     return [kept, lost, notes]

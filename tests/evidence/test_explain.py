@@ -108,7 +108,7 @@ def test_audit(sample):
         "overstated": [("lyric", 0, 14), ("capo", 9, 9)],
         "understated": [("fingering", 2, 0)],
     }
-    assert audit["unlisted"][0] == {"feature": "hammer-on", "listed": None, "kept": 0, "lost": 1}
+    assert {"feature": "hammer-on", "listed": None, "kept": 0, "lost": 1} in audit["unlisted"]
     index = sample.folder / "data" / "api.features.xml"
     index.write_text(index.read_text().replace("arrowUp", "Cross"))
     assert "shape=Cross" in sample.run("audit").out

@@ -6,6 +6,7 @@ from textwrap import wrap
 import orjson
 
 from pipeline.advice.selecting import subject_of
+from pipeline.classify.overview import nothing_fails
 from pipeline.cli import options
 from pipeline.cli.call import Call
 from pipeline.cli.examples import example_lines
@@ -15,7 +16,7 @@ from pipeline.evidence.explain import Explanation, Trigger
 from pipeline.model.facts import from_first_difference
 from pipeline.model.report import CATEGORIES, Bug, CauseTotal, Report, Row
 from pipeline.tasks.evidence import explained
-from pipeline.terminal import WIDTH, Aside, Heading, answer, clip, pad, some
+from pipeline.terminal import WIDTH, Aside, Heading, answer, clip, note, pad, some
 
 OPTIONS = (
     options.option(
@@ -37,6 +38,8 @@ def run(call: Call) -> None:
     arguments = call.arguments
     reading = call.reading(arguments.report)
     report, command = reading.report, call.project.command_on(arguments.report)
+    if not report["files"] and not report["passed_files"]:
+        note(nothing_fails(report["summary"]))
     subject = subject_of(report, arguments.subject)
     if isinstance(subject, str):
         _explain_file(report, subject, arguments.json)
@@ -140,20 +143,20 @@ def _trigger_lines(told: Explanation) -> Iterator[str]:
         yield _trigger_line(trigger, told["exact"])
         if trigger["alike"] and len(triggers) == 1:
             yield Aside(clip(f"      (just as well: {'; '.join(trigger['alike'])})"))
-    yield from (Aside(line) for note in told["notes"] for line in _wrapped(note))
+    yield from (Aside(line) for each in told["notes"] for line in _wrapped(each))
     if key := told["key"]:
         yield ""
-        yield f"  {key['by']} seems to name each <{key['element']}>. To tell them apart, add to the rules:"
+        names = f"{key['by']} seems to name each <{key['element']}>."
+        yield from _wrapped(f"{names} To tell them apart in causes, add this to the rules:")
         yield "    [[key]]"
         # A JSON string is a TOML string too.
         yield from (f"    {name} = {orjson.dumps(value).decode()}" for name, value in key.items())
 
 
 def _trigger_line(trigger: Trigger, is_exact: bool) -> str:
-    return (
-        f"    {trigger['text']}: {'' if is_exact else 'about '}{trigger['affected']} of {trigger['of']}, "
-        f"against {trigger['others_affected']} of {trigger['others']}"
-    )
+    met = f"{'' if is_exact else 'about '}{trigger['affected']} of {trigger['of']}"
+    others = f"{trigger['others_affected']} of {trigger['others']}"
+    return f"    {trigger['text']}: {met}, against {others}"
 
 
 def _wrapped(text: str) -> list[str]:
