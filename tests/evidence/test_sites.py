@@ -102,7 +102,7 @@ def test_passing_files_are_evidence(project):
     for file in range(3):
         project.pair(f"{file}.xml", "<r><d>x</d></r>", "<r/>")
     project.write(
-        f"{DUMP}/verdicts.tsv", "".join(f"{n}.xml\tFAIL\n" for n in range(3)) + "ok.xml\tPASS\n"
+        f"{DUMP}/verdicts.tsv", "".join(f"FAIL\t{n}.xml\n" for n in range(3)) + "PASS\tok.xml\n"
     )
     project.write("data/api.features.xml", '<f><feature name="d" support="none"/></f>')
     assert project.json("explain", "drop:r/d")["finding"] == "always"
@@ -122,7 +122,7 @@ def test_without_verdicts_it_says_that_passing_files_were_not_seen(project):
 def test_archives(project):
     def archive(sheet, *names):
         members = [Member("book.xml", b"<book/>"), Member("sheet.xml", f"<s>{sheet}</s>".encode())]
-        return archive_of([*members, *[Member(name, b"<s><c>0</c></s>") for name in names]])
+        return archive_of([*members, *[Member(name, b"<s><c>5</c></s>") for name in names]])
 
     for file in range(9):
         extra = [f"more{file}.xml"] * (file < 4)
@@ -178,7 +178,7 @@ def test_an_old_report_is_never_mixed_with_a_changed_dump(sample):
 
 
 def test_a_run_that_judged_nothing_says_so(project):
-    project.write(f"{DUMP}/verdicts.tsv", "a.xml\tSKIP\n")
+    project.write(f"{DUMP}/verdicts.tsv", "SKIP\ta.xml\n")
     assert "No file was judged" in project.run("audit").out
     assert "No file was judged" in project.run("explain", "a.xml").err
 
@@ -203,7 +203,8 @@ def test_values_are_counted_in_full(project):
 
 
 def test_the_audit_counts_nothing_inside_what_was_dropped(project):
-    index = '<feature name="in" support="full"><attribute name="k" support="no"/><missing>odd</missing></feature>'
+    claims = '<attribute name="k" support="no"/><missing>odd</missing>'
+    index = f'<feature name="in" support="full">{claims}</feature>'
     project.write("data/api.features.xml", f"<f>{index}</f>")
     kept = '<out n="2"><in>odd</in></out><out n="3"><in k="1">even</in></out>'
     lost = '<out n="1"><p/><q/><in k="2">odd</in></out>'
