@@ -5,6 +5,7 @@ from operator import itemgetter
 
 from pipeline.align.difference import NOWHERE, SAME, Change, Difference, Path, Step, cause_id
 from pipeline.align.markup import (
+    DOCTYPE,
     FOLD,
     Content,
     Folded,
@@ -31,6 +32,7 @@ from pipeline.align.substance import Substances
 from pipeline.align.texts import Texts, preserves
 from pipeline.align.traits import TraitTable
 from pipeline.model.kinds import ADD, DROP, REORDER, SHUFFLE, UNWRAP, VALUE, WRAP, Kind
+from pipeline.model.manners import XML_BLANKS
 
 _TRAITS_PER_EFFORT = 2
 _first = itemgetter(0)
@@ -168,14 +170,16 @@ class Differ:
         if crossed:
             own += _reorders(parent, tag, expected, actual, matches)
             found = sorted(found + _shuffles(siblings, matches), key=_first)
-        if text := texts.change(parent, tag, expected, actual, matches, self.preserve):
+        if (any(expected[0]) or any(actual[0])) and (
+            text := texts.change(parent, tag, expected, actual, matches, self.preserve)
+        ):
             own.append(text)
         parents = siblings.parents
         if dropped:
-            found = found + [
-                (i, NOWHERE, self._alone(DROP, parents[i] if parents else tag, expected, i))
-                for i in dropped
-            ]
+            found = found.copy()
+            for i in dropped:
+                holder = parents[i] if parents else tag
+                found.append((i, NOWHERE, self._alone(DROP, holder, expected, i)))
             found.sort(key=_first)
         if added:
             found = found + [(NOWHERE, j, self._alone(ADD, tag, actual, j)) for j in added]
@@ -216,6 +220,9 @@ class Differ:
         if known is None:
             tag = names[position] if note < 0 else name_of(element)
             value = self.folds.value(element)
+            if value is not None and not value.strip(XML_BLANKS):  # only what is empty is ""
+                holds_more = " " in element.partition(">")[0] or self.folds.inside(element)[3]
+                value = None if holds_more or element == DOCTYPE else ""
             old, new = (None, value) if kind.is_new else (value, None)
             change = Change(cause_id(kind, parent, tag), kind, "", old, new)
             known = self._workshop.alone[key] = Difference(parent, tag, (change,), (), element)

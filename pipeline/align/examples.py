@@ -9,7 +9,6 @@ from pipeline.align.difference import NOWHERE, Change, Elsewhere, Trail, Way
 from pipeline.align.lines import Spot
 from pipeline.align.markup import (
     DOCTYPE,
-    Content,
     Folds,
     attributes,
     is_note,
@@ -27,6 +26,7 @@ from pipeline.model.manners import UNDECLARED_PREFIX
 _INDENT = re.compile(r">\s*\n\s*<")
 _NOTE = re.compile(r"<(#comment|\?[^>]+)>([^<]*)(?:</[^>]*>)?")
 _CHILDREN = 30
+_FEW = 50
 _OUTLINE = 10 * MAX_FRAGMENT  # enough to fill a fragment once the indentation is gone
 
 
@@ -40,14 +40,9 @@ class _Node(Spot):
         self._position = position  # among its parent's elements and then notes
         self._folds = folds
         self._children: dict[int, _Node] = {}
-        self._content: Content | None = None
+        self.content = folds.inside(markup)
         self._positions: dict[str, list[int]] = {}
         self._path = ""
-
-    @property
-    def content(self) -> Content:
-        self._content = self._content or self._folds.inside(self.markup)
-        return self._content
 
     @property
     def path(self) -> str:
@@ -75,6 +70,9 @@ class _Node(Spot):
 
     def _step(self, position: int, markup: str) -> str:
         _, children, names, notes = self.content
+        if position < len(names) < _FEW and not self._folds.has_keys:
+            name = names[position]
+            return f"{name}[{names[:position].count(name) + 1}]" if names.count(name) > 1 else name
         if not self._positions:
             tags = list(map(name_of, children)) if self._folds.has_keys else names
             self._positions = positions_of([*tags, *map(name_of, notes)])

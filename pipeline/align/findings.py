@@ -1,8 +1,10 @@
 """The facts of a pair: its occurrences, counted into a bounded number of findings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from pipeline.align.alignment import Alignment
@@ -10,12 +12,15 @@ from pipeline.align.difference import Change, Difference, Trail, Values
 from pipeline.align.divergence import first_divergence
 from pipeline.align.examples import Examples
 from pipeline.align.markup import (
+    DOCTYPE,
+    DOCUMENT,
     FOLD,
     Folds,
     attributes,
     find_names,
     is_blank,
     is_note,
+    name_of,
     plain,
     tag_of,
     unmarked,
@@ -36,7 +41,10 @@ from pipeline.model.facts import (
 from pipeline.model.kinds import DROP, RENAME, VALUE
 from pipeline.model.numbers import share
 
+_DOCTYPE = name_of(DOCTYPE)
 _Member = tuple[str, str]  # an element, and the key of a value or a child of it
+_Outline = tuple[tuple[str, str, int], ...]
+_CAUSE = itemgetter(0)
 _Route = tuple[str, ...]
 
 
@@ -47,18 +55,20 @@ def facts_of(alignment: Alignment, sieve: Sieve | None) -> PairFacts:
     groups = [
         group for struck in tally.by_cause.values() for group in _groups(struck, subtrees, sieve)
     ]
-    groups.sort(key=lambda group: group.first.rank)
-    firsts = [(group.first.change, tally.trails[group.first.difference]) for group in groups]
+    ranks = dict.fromkeys([group.difference for group in groups], 0)
+    ranks = {each: rank for rank, each in enumerate(filter(ranks.__contains__, tally.trails))}
+    groups.sort(key=lambda g: (ranks[g.difference], g.difference.changes.index(g.change)))
+    firsts = [(group.change, tally.trails[group.difference]) for group in groups]
     examples = Examples(alignment).of(firsts) if groups else []
 
     balance: Counter[str] = Counter()
     findings = []
     for group, example in zip(groups, examples, strict=True):
-        change = group.first.change
+        change, elements = group.change, group.elements()
         finding = Finding(
             id=change.cause,
             count=group.count,
-            elements=dict(sorted(group.elements.items())),
+            elements=elements,
             example=example,
             harm=change.harm or change.kind.harm,
             manner=group.alike.manner,
@@ -70,7 +80,7 @@ def facts_of(alignment: Alignment, sieve: Sieve | None) -> PairFacts:
         if group.alike.sifted is not None:
             finding["sifted"] = group.alike.sifted
         findings.append(finding)
-        for tag, count in group.elements.items():
+        for tag, count in elements.items():
             balance[tag] += change.kind.balance * count
     balance.update(tally.renamed)
     return PairFacts(
@@ -78,11 +88,15 @@ def facts_of(alignment: Alignment, sieve: Sieve | None) -> PairFacts:
         added={tag: count for tag, count in sorted(balance.items()) if count > 0},
         divergence=first_divergence(alignment) if findings else None,
         findings=findings,
-        routes=tally.routes,
-        on_one_element=sorted(map(sorted, tally.on_one_element)),
-        among_siblings=sorted(map(sorted, tally.among_siblings)),
+        routes=dict(tally.routes),
+        on_one_element=_sets(tally.on_one_element),
+        among_siblings=_sets(tally.among_siblings),
         names=_names(alignment, tally.respelled),
     )
+
+
+def _sets(sets: Iterable[Iterable[str]]) -> list[list[str]]:
+    return sorted(map(sorted, {frozenset(each) for each in sets if each}))
 
 
 def values_of(change: Change) -> Values:
@@ -91,13 +105,8 @@ def values_of(change: Change) -> Values:
     return old and with_entities(old), new and with_entities(new)
 
 
-class _Struck(NamedTuple):
-    """A change, with how often it occurs."""
-
-    change: Change
-    difference: Difference
-    times: int
-    rank: int  # in the order of first occurrence
+# A change, the difference that holds it, and how often that occurs. There may be millions.
+_Struck = tuple[Change, Difference, int]
 
 
 class _Tally:
@@ -105,63 +114,62 @@ class _Tally:
 
     def __init__(self, top: Difference) -> None:
         self.trails: dict[Difference, Trail] = {top: None}  # the first to each, in that order
-        self.on_one_element: set[frozenset[str]] = set()
+        self.on_one_element: set[tuple[str, ...]] = set()
         self.among_siblings: set[frozenset[str]] = set()
-        self.by_cause: dict[str, list[_Struck]] = {}
-        self.routes: dict[str, dict[str, int]] = {}
+        self.by_cause: dict[str, list[_Struck]] = defaultdict(list)
+        self.routes: dict[str, dict[str, int]] = defaultdict(dict)
         self.renamed: Counter[str] = Counter()  # what renames do to the count of each tag
         self.respelled: dict[str, str] = {}  # names in another namespace, to the expected ones
-        self._by_route: dict[_Route, list[Difference]] = {}
-        self._walk(top, (), None)
-        self._count()
+        self._explore(top, None)
+        times = self._count(top)
+        for difference in self.trails:
+            for change in difference.changes:
+                self.by_cause[change[0]].append((change, difference, times[difference]))
+                if change[1] is RENAME:
+                    self._rename(change, difference, times[difference])
 
-    def _walk(
-        self, difference: Difference, route: _Route, trail: Trail, first: bool = True
-    ) -> None:
-        if difference.tag not in route:
-            route = (*route, difference.tag)
-        met = self._by_route.setdefault(route, [])
+    def _explore(self, difference: Difference, trail: Trail) -> None:
+        """Meet each distinct difference once, in the order of the expected document."""
         trails = self.trails
+        together: list[str] = []
         for step in difference.steps:
             inner = step[2]
-            met.append(inner)
-            if first and inner not in trails:
+            causes = tuple(map(_CAUSE, inner.changes))
+            together += causes
+            if inner not in trails:
                 below = trails[inner] = (trail, step)
+                self.on_one_element.add(causes)
                 if inner.steps:
-                    self._walk(inner, _through(route, inner), below)
-            elif inner.steps:
-                self._walk(inner, _through(route, inner), None, first=False)
-        if first:
-            causes = [change[0] for step in difference.steps for change in step[2].changes]
-            if causes:
-                self.among_siblings.add(frozenset(causes))
+                    self._explore(inner, below)
+        self.among_siblings.add(frozenset(together))
 
-    def _count(self) -> None:
-        times: dict[Difference, int] = {}
-        for route, met in self._by_route.items():
-            paths: dict[str, str] = {}  # by parent, which differs only inside a wrapper
-            for difference, count in Counter(met).items():
-                times[difference] = times.get(difference, 0) + count
-                path = paths.get(difference.parent)
-                if path is None:
-                    path = unmarked("/".join(_through(route, difference)[1:]))
-                    paths[difference.parent] = path
-                for change in difference.changes:
-                    routes = self.routes.get(change[0]) or self.routes.setdefault(change[0], {})
-                    routes[path] = routes.get(path, 0) + count
-        rank = 0
-        for difference in self.trails:
-            changes = difference.changes
-            if not changes:
-                continue
-            count = times.get(difference, 1)
-            self.on_one_element.add(frozenset([change[0] for change in changes]))
-            for change in changes:
-                rank += 1
-                struck = self.by_cause.get(change[0]) or self.by_cause.setdefault(change[0], [])
-                struck.append(tuple.__new__(_Struck, (change, difference, count, rank)))
-                if change[1] is RENAME:
-                    self._rename(change, difference, count)
+    def _count(self, top: Difference) -> dict[Difference, int]:
+        """Go down level by level. What is met many times on one route is entered once."""
+        times: dict[Difference, int] = defaultdict(int)
+        level: dict[_Route, dict[Difference, int]] = {(DOCUMENT,): {top: 1}}
+        while level:
+            following: dict[_Route, dict[Difference, int]] = {}
+            for route, met in level.items():
+                # By the names of a parent and a child: where the child's own children are counted.
+                below: dict[tuple[str, str], dict[Difference, int]] = {}
+                struck: dict[tuple[str, str], int] = defaultdict(int)  # by parent and cause
+                for difference, count in met.items():
+                    times[difference] += count
+                    parent = difference.parent
+                    for change in difference.changes:
+                        struck[parent, change[0]] += count
+                    if difference.steps:
+                        inner = below.get(key := (parent, difference.tag))
+                        if inner is None:
+                            inner = following.setdefault(_through(route, *key), defaultdict(int))
+                            below[key] = inner
+                        for step in difference.steps:
+                            inner[step[2]] += count
+                for (parent, cause), count in struck.items():
+                    path = unmarked("/".join(_through(route, parent)[1:]))
+                    self.routes[cause][path] = self.routes[cause].get(path, 0) + count
+            level = following
+        return times
 
     def _rename(self, change: Change, difference: Difference, count: int) -> None:
         old, new = tag_of(difference.tag), tag_of(change.to or "")
@@ -173,15 +181,17 @@ class _Tally:
             self.renamed.update({old: -count, new: count})
 
 
-def _through(route: _Route, difference: Difference) -> _Route:
-    """The route to a child, whose own parent may be a wrapper that is gone."""
-    return route if difference.parent in route else (*route, difference.parent)
+def _through(route: _Route, *names: str) -> _Route:
+    """A longer route. A child's parent is not on its route yet if it is a wrapper that is gone."""
+    for name in names:
+        route = route if name in route else (*route, name)
+    return route
 
 
 class _Subtree(NamedTuple):
     """What a dropped or added element holds."""
 
-    elements: dict[str, int]  # itself too
+    tags: list[str]  # its own too
     holds: tuple[str, ...]
     members: frozenset[_Member]  # each element below it, as a member of its parent
     text: str
@@ -193,6 +203,7 @@ class _Subtrees:
 
     def __init__(self, folds: Folds) -> None:
         self._folds = folds
+        self._outlines: dict[_Outline, tuple[list[str], tuple[str, ...], frozenset[_Member]]] = {}
         self._known: dict[str, _Subtree] = {}
 
     def of(self, difference: Difference) -> _Subtree:
@@ -204,28 +215,28 @@ class _Subtrees:
         return known
 
     def _inside(self, name: str, rest: str) -> _Subtree:
-        tag = tag_of(name)
         top = self._folds.content(rest)
-        tags = [] if is_note(tag) else [tag]
-        holds, edges = set(), set()
+        outline = [(name, "", 0)]  # each element's name, its parent's and its depth
         is_empty = True
-        pending = [(tag, "", 0, top)]
-        for parent, path, depth, (texts, children, names, notes) in pending:
+        pending = [(name, 1, top)]
+        for parent, depth, (texts, children, names, notes) in pending:
             is_empty = is_empty and not notes and is_blank("".join(texts))
             for child, child_name in zip(children, names, strict=True):
-                child_tag = tag_of(child_name)
-                tags.append(child_tag)
-                edges.add((parent, child_tag))
-                if depth < 2:
-                    holds.add(path + unmarked(child_name))
-                start_tag, _, inner = child.partition(">")
-                is_empty = is_empty and " " not in start_tag
-                if inner.count("<") > 1 or FOLD in inner or (is_empty and inner):
-                    below = f"{unmarked(child_name)}/"
-                    pending.append((child_tag, below, depth + 1, self._folds.content(inner)))
-        members = frozenset([each for edge in edges if (each := _member(*edge))])
-        text = plain("".join(top[0])).strip()
-        return _Subtree(Counter(tags), tuple(sorted(holds)), members, text, is_empty)
+                outline.append((child_name, parent, depth))
+                is_empty = is_empty and " " not in child.partition(">")[0]
+                if is_empty or child.count("<") > 2 or FOLD in child:
+                    pending.append((child_name, depth + 1, self._folds.inside(child)))
+        key = tuple(outline)
+        names_in = self._outlines.get(key) or self._outlines.setdefault(key, _named_in(key))
+        return _Subtree(*names_in, plain("".join(top[0])).strip(), is_empty)
+
+
+def _named_in(outline: _Outline) -> tuple[list[str], tuple[str, ...], frozenset[_Member]]:
+    distinct = set(outline[1:])
+    holds = {name if depth == 1 else f"{up}/{name}" for name, up, depth in distinct if depth < 3}
+    members = [_member(tag_of(parent), tag_of(name)) for name, parent, _ in distinct]
+    tags = [tag_of(name) for name, _, _ in outline if not is_note(name)]
+    return tags, tuple(sorted(map(unmarked, holds))), frozenset(filter(None, members))
 
 
 class _Alike(NamedTuple):
@@ -244,11 +255,18 @@ class _Group:
     """The occurrences of one finding."""
 
     def __init__(self, first: _Struck, alike: _Alike) -> None:
-        self.first = first
+        self.change, self.difference, _ = first
         self.alike = alike
         self.count = 0
         self.shares: list[float] = []
-        self.elements: dict[str, int] = {}
+        self.subtrees: list[tuple[Iterable[str], int]] = []  # their tags, and how often each occurs
+
+    def elements(self) -> dict[str, int]:
+        total: dict[str, int] = defaultdict(int)
+        for tags, times in self.subtrees:
+            for tag in tags:
+                total[tag] += times
+        return dict(sorted(total.items()))
 
 
 _NOTHING: frozenset[_Member] = frozenset()
@@ -256,48 +274,43 @@ _NOTHING: frozenset[_Member] = frozenset()
 
 def _groups(struck: list[_Struck], subtrees: _Subtrees, sieve: Sieve | None) -> Iterable[_Group]:
     """The findings of one cause."""
-    cause, kind, attribute = struck[0].change[:3]
-    tag = tag_of(struck[0].difference.tag)
-    all_values = [values_of(each[0]) for each in struck]
+    first, difference, _ = struck[0]
+    cause, kind, attribute = first[:3]
+    tag = tag_of(difference.tag)
+    all_values = [change.values or change[3:5] for change, _, _ in struck]
     listed = _listed(all_values)
     is_whole = kind.takes_subtree and not attribute
+    is_one_sided = kind.takes_subtree and attribute
+    is_wrapper = kind.balance and not kind.takes_subtree
     losses = _own_losses(struck, subtrees) if is_whole and kind is DROP else None
     groups: dict[tuple[object, ...], _Group] = {}
-    for position, (each, values) in enumerate(zip(struck, all_values, strict=True)):
-        change, difference, times, _ = each
-        old, new = values
-        manner, holds, lost, elements = change.manner, (), _NOTHING, None
-        is_listed = values in listed
+    holds: tuple[str, ...] = ()
+    tags: Iterable[str] = (tag,) if is_wrapper else ()
+    for position, (change, difference, times) in enumerate(struck):
+        old, new = values = all_values[position]
+        manner, lost, sifted, shown = change.manner, _NOTHING, None, None
+        if values in listed:
+            shown = values_of(change)
+            if old and not is_whole and kind in (DROP, VALUE):
+                lost = frozenset(filter(None, [_member(tag, old)]))
+        elif sieve:
+            sifted = sieve(cause, *values_of(change))
         if is_whole:
-            elements, holds, members, _, is_empty = subtrees.of(difference)
-            if is_empty and " " not in difference.alone.partition(">")[0]:
+            tags, holds, members, _, is_empty = subtrees.of(difference)
+            if is_empty and " " not in difference.alone.partition(">")[0] and tag != _DOCTYPE:
                 manner = EMPTY
             if losses:
                 lost = members | losses[position]
-        elif kind.takes_subtree and not (old or new):
+        elif is_one_sided and not (old or new):
             manner = EMPTY
-        elif kind.balance and not attribute:
-            elements = {tag: 1}
-        elif is_listed and old and kind in (DROP, VALUE) and (member := _member(tag, old)):
-            lost = frozenset([member])
         part = share(old, new) if old and new else None
-        sifted = sieve(cause, old, new) if sieve and not is_listed else None
-        key = (
-            change.harm,
-            manner,
-            values if is_listed else None,
-            part is not None,
-            sifted,
-            holds,
-            lost,
-        )
-        group = groups.get(key) or groups.setdefault(key, _Group(each, _Alike(*key)))
+        key = (change.harm, manner, shown, part is not None, sifted, holds, lost)
+        group = groups.get(key) or groups.setdefault(key, _Group(struck[position], _Alike(*key)))
         group.count += times
         if part is not None:
             group.shares.append(part)
-        if elements:
-            for name, count in elements.items():
-                group.elements[name] = group.elements.get(name, 0) + count * times
+        if tags:
+            group.subtrees.append((tags, times))
     return groups.values()
 
 
@@ -318,16 +331,13 @@ def _listed(all_values: Iterable[Values]) -> set[Values]:
 
 def _own_losses(struck: list[_Struck], subtrees: _Subtrees) -> list[frozenset[_Member]]:
     """For each dropped element: itself, and those of its own values that could be an enum's."""
-    parent, tag = tag_of(struck[0].difference.parent), tag_of(struck[0].difference.tag)
-    own = [
-        attributes(each.difference.alone.partition(">")[0])
-        | {"": subtrees.of(each.difference).text}
-        for each in struck
-    ]
-    slots: dict[str, list[Values]] = {}
-    for values in own:
-        for slot, value in values.items():
-            slots.setdefault(slot, []).append((value, None))
+    differences = [difference for _, difference, _ in struck]
+    parent, tag = tag_of(differences[0].parent), tag_of(differences[0].tag)
+    heads = [(each.alone.partition(">")[0], subtrees.of(each).text) for each in differences]
+    own = {head: [*attributes(head[0]).items(), ("", head[1])] for head in dict.fromkeys(heads)}
+    slots: dict[str, list[Values]] = defaultdict(list)
+    for slot, value in dict.fromkeys(chain.from_iterable(own.values())):
+        slots[slot].append((value, None))
     members = {
         (slot, value): _member(tag, plain(value) if slot else value)
         for slot, values in slots.items()
@@ -335,7 +345,11 @@ def _own_losses(struck: list[_Struck], subtrees: _Subtrees) -> list[frozenset[_M
         if value
     }
     itself = _member(parent, tag)
-    return [frozenset(filter(None, [itself, *map(members.get, values.items())])) for values in own]
+    losses = {
+        head: frozenset(filter(None, [itself, *map(members.get, values)]))
+        for head, values in own.items()
+    }
+    return [losses[head] for head in heads]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -101,6 +101,7 @@ def is_note(name: str) -> bool:
     return name[0] in "#?"
 
 
+@lru_cache(maxsize=1 << 12)
 def tag_of(name: str) -> str:
     """A name as shown, without its key."""
     return unmarked(name.partition("[")[0])

@@ -15,6 +15,7 @@ from pipeline.align.difference import NOWHERE, SAME, Difference, make
 from pipeline.align.markup import attributes
 from pipeline.align.ordered import by_name, pair_in_order
 from pipeline.align.siblings import Match, Shape, Siblings, Span, crosses, shape_of, twins, unpaired
+from pipeline.align.traits import Traits
 from pipeline.model.kinds import ADD, DROP, VALUE
 
 Differing = list[tuple[int, int, Difference]]  # matches, each with what differs in it
@@ -26,7 +27,7 @@ _SAMPLE = 32
 _EXACT_MATCHES = 64 * 64
 _SMALL_GROUP = 4  # so few that searching them all costs less than being sure of the suspects
 _LARGE_TAGS = 64
-_TAGS_PER_CONFLICT = 8
+_TAGS_PER_GAIN = 8
 
 
 class Pairing(NamedTuple):
@@ -203,7 +204,7 @@ def _suspects(
     siblings: Siblings, groups: list[Span], matches: list[Match], found: Differing
 ) -> list[Span]:
     """For each name, the siblings that another pairing might better."""
-    table, names = siblings.comparer.table, siblings.expected_names
+    names = siblings.expected_names
     of_name: dict[str, Differing] = {}
     for step in found:
         of_name.setdefault(names[step[0]], []).append(step)
@@ -211,63 +212,78 @@ def _suspects(
     spans = []
     for group in groups:
         name = names[group[0][0]]
-        steps = of_name.get(name, ())
         is_even = len(group[0]) == len(group[1])
-        if len(steps) < 1 + is_even:
+        if len(of_name.get(name, ())) <= is_even:
             continue
         if not (is_even or left_over):
             left_over = by_name(siblings, unpaired(siblings.everyone, matches))
-        dropped, added = ([], []) if is_even else left_over[name]
-        gains = [table.gained(step[2]) for step in steps]
-        gains += [table.traits(name, siblings.actual[j]) for j in added]
-        gained: set[str] = set().union(*gains)
-        if not gained:
-            continue
-        losses = [table.lost(step[2]) for step in steps]
-        losses += [()] * len(added) + [table.traits(name, siblings.expected[i]) for i in dropped]
-        gains += [()] * len(dropped)
-        siblings.comparer.spend((len(gained) + sum(map(len, losses))) // 2)
-        conflicts = gained.intersection(chain.from_iterable(losses))
-        if not conflicts:
-            continue
-        places = [step[:2] for step in steps]
-        places += [(NOWHERE, j) for j in added] + [(i, NOWHERE) for i in dropped]
-        suspects = {
-            place: sum(map(conflicts.__contains__, gain))
-            for place, loss, gain in zip(places, losses, gains, strict=True)
-            if len(places) <= _SMALL_GROUP
-            or not (conflicts.isdisjoint(loss) and conflicts.isdisjoint(gain))
-        }
-        kept = _unidentified(siblings, group, suspects)
-        if len(kept) > 1:
-            left, right = (sorted(set(side) - {NOWHERE}) for side in zip(*kept, strict=True))
+        suspects = _in_conflict(siblings, group, of_name[name], left_over.get(name, ([], [])))
+        if len(suspects) > 1:
+            left, right = (sorted(set(side) - {NOWHERE}) for side in zip(*suspects, strict=True))
             spans.append((left, right))
     return spans
 
 
-def _unidentified(siblings: Siblings, group: Span, suspects: dict[Match, int]) -> list[Match]:
-    """Leave out the large partners that mostly agree, and share an attribute that no sibling has.
-
-    Each suspect comes with how many of the traits that it gains are lost by others.
-    """
-    size = siblings.comparer.folds.size
-    sizes = {(i, j): size(siblings.expected[i]) for i, j in suspects if NOWHERE not in (i, j)}
-    agreeing = [
+def _in_conflict(siblings: Siblings, group: Span, steps: Differing, left_over: Span) -> list[Match]:
+    """The matches and leftovers of one name that lose a trait which another gains, or gain one."""
+    table, name = siblings.comparer.table, siblings.expected_names[group[0][0]]
+    dropped, added = left_over
+    gains = {(i, j): each.gained or table.gained(each) for i, j, each in steps}
+    if not (added or any(gains.values())):
+        return []
+    allowances = _identified(siblings, group, steps)
+    if allowances:
+        gains = {match: own for match, own in gains.items() if len(own) >= allowances.get(match, 0)}
+        steps = [step for step in steps if step[:2] in gains]
+    gains.update({(NOWHERE, j): table.traits(name, siblings.actual[j]) for j in added})
+    gained: set[str] = set().union(*gains.values())
+    if not gained or len(gains) + len(dropped) < 2:
+        return []
+    losses = {(i, j): each.lost or table.lost(each) for i, j, each in steps}
+    losses.update({(i, NOWHERE): table.traits(name, siblings.expected[i]) for i in dropped})
+    siblings.comparer.spend((len(gained) + sum(map(len, losses.values()))) // 2)
+    conflicts = gained.intersection(chain.from_iterable(losses.values()))
+    if not conflicts or not (any(left_over) or _may_remove_a_cause(losses, gained, conflicts)):
+        return []
+    places = gains | losses
+    return [
         match
-        for match, tags in sizes.items()
-        if tags >= _LARGE_TAGS and suspects[match] * _TAGS_PER_CONFLICT < tags
+        for match in places
+        if (
+            len(places) <= _SMALL_GROUP
+            or not conflicts.isdisjoint(chain(losses.get(match, ()), gains.get(match, ())))
+        )
+        and (
+            match not in allowances
+            or sum(map(conflicts.__contains__, gains[match])) >= allowances[match]
+        )
     ]
-    if not agreeing:
-        return list(suspects)
-    before = {i: attributes(siblings.expected[i].partition(">")[0]).items() for i in group[0]}
+
+
+def _may_remove_a_cause(losses: dict[Match, Traits], gained: set[str], conflicts: set[str]) -> bool:
+    """Whether, at some place, every value that is lost is also gained, and the reverse."""
+    unsettled = gained.union(*losses.values()) - conflicts
+    places = {trait.partition("=")[0] for trait in unsettled}
+    return any("=" not in trait or trait.partition("=")[0] not in places for trait in conflicts)
+
+
+def _identified(siblings: Siblings, group: Span, steps: Differing) -> dict[Match, float]:
+    """The large partners that share an attribute which no sibling has.
+
+    They stay together unless they gain, from others, as many traits as each is given here.
+    """
+    size, expected = siblings.comparer.folds.size, siblings.expected
+    sizes = {(i, j): tags for i, j, _ in steps if (tags := size(expected[i])) >= _LARGE_TAGS}
+    if not sizes:
+        return {}
+    before = {i: attributes(expected[i].partition(">")[0]).items() for i in group[0]}
     holders = Counter(chain.from_iterable(before.values()))
-    identified = {
-        (i, j)
-        for i, j in agreeing
+    return {
+        (i, j): tags / _TAGS_PER_GAIN
+        for (i, j), tags in sizes.items()
         for item in before[i] & attributes(siblings.actual[j].partition(">")[0]).items()
         if holders[item] == 1
     }
-    return [match for match in suspects if match not in identified]
 
 
 def _cheapest(siblings: Siblings, span: Span) -> list[Match]:

@@ -9,6 +9,7 @@ without their spelling.
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from pipeline.align.difference import Change, Difference
@@ -77,7 +78,7 @@ class TraitTable:
             own = [tag, f"{tag}/"]
             if " " in start_tag:
                 for attribute, value in attributes(start_tag).items():
-                    slot = f"{tag}@{local_name(attribute)}"
+                    slot = _slot(name, attribute)
                     own += (slot, f"{slot}={rough(plain(value))}")
             inside = self._inner.get(rest)
             if inside is None:
@@ -131,13 +132,11 @@ class TraitTable:
             return self.traits(difference.tag, difference.alone) if is_own else ()
         found: list[str] = []
         for change in changes:
-            _, kind, attribute, old, new, manner = change[:6]
-            tag = local_name(difference.tag)
-            if kind is VALUE and manner is ROUNDED:  # so common that `rough` is too slow for it
-                slot = f"{tag}@{local_name(attribute)}" if attribute else f"{tag}#"
-                found.append(f"{slot}={new if is_gain else old}")
-            elif not kind.milder_than:
-                found += _of_change(tag, change, is_gain)
+            kind = change[1]
+            if kind is VALUE and change[5] is ROUNDED:  # so common that `rough` is too slow for it
+                found.append(f"{_slot(difference.tag, change[2])}={change[4 if is_gain else 3]}")
+            elif not kind.milder_than and (not kind.takes_subtree or kind.is_new is is_gain):
+                found += _of_change(difference.tag, change, is_gain)
         long: list[Traits] = []
         for _, _, inner in difference.steps:
             traits = inner.gained if is_gain else inner.lost
@@ -150,9 +149,15 @@ class TraitTable:
         return Rope([tuple(found), *long]) if long else tuple(found)
 
 
-def _of_change(tag: str, change: Change, is_gain: bool) -> tuple[str, ...]:
+@lru_cache(maxsize=1 << 12)
+def _slot(name: str, attribute: str) -> str:
+    """The trait of having an attribute, or else a text."""
+    return f"{local_name(name)}@{local_name(attribute)}" if attribute else f"{local_name(name)}#"
+
+
+def _of_change(name: str, change: Change, is_gain: bool) -> tuple[str, ...]:
     kind, attribute = change.kind, change.attribute
-    slot = f"{tag}@{local_name(attribute)}" if attribute else f"{tag}#"
+    tag, slot = local_name(name), _slot(name, attribute)
     if kind is VALUE or kind.takes_subtree:
         value, other = (change.new, change.old) if is_gain else (change.old, change.new)
         if value is None or not (attribute or value.strip() or not (other or "").strip()):
