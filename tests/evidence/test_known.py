@@ -1,8 +1,11 @@
 """The true triggers of real libraries' bugs. These skip where the corpora are absent."""
 
 import re
+import shutil
 
 import pytest
+
+from tests.projects import SHARED
 
 
 @pytest.mark.parametrize(
@@ -21,13 +24,27 @@ import pytest
             255,
         ),
         ("mx-5", "drop:note/staff", "every staff in its part is 1", 3369, 3656),
-        ("fonttools-glif", "reorder:/glyph", "its unicode comes before advance", 158, 158),
-        ("gpxpy", "drop:trk/desc", "it is empty", 2, 2),
     ],
 )
 def test_the_true_trigger_comes_first(corpus, name, cause, text, affected, of):
     trigger = corpus(name).json("explain", cause)["triggers"][0]
     assert (trigger["text"], trigger["affected"], trigger["of"]) == (text, affected, of)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "line"),
+    [
+        ("fonttools-glif", "reorder:/glyph", "its unicode comes before advance: 158 of 158,"),
+        ("gpxpy", "drop:trk/desc", "it is empty: 2 of 2,"),
+    ],
+)
+def test_unharmed_files_show_a_librarys_true_trigger(project, name, cause, line):
+    archive = SHARED / "corpora" / "libraries.tar.xz"
+    if not archive.exists():
+        pytest.skip("the real corpora are not beside this checkout")
+    shutil.unpack_archive(archive, project.folder)
+    project.run("classify", f"libraries/{name}/dump")
+    assert f"when:\n    {line}" in project.run("explain", cause).out
 
 
 @pytest.mark.parametrize("cause", ["drop:note/chord", "value:note/duration"])
