@@ -21,6 +21,7 @@ def texts(values):
     [
         ("<a/><a/>", '<a u="M"/><a u="FT"/>', 'to = ["M", "KM"]', 1, 1),
         ("<a/><a>x</a><a><b/></a>", "", 'from = [""]', 2, 1),
+        ('<a> </a><a href="x"/>', "", 'from = [""]', 1, 1),
         (texts("xyx"), texts("zzw"), 'from = ["x"]\nto = ["z"]', 2, 1),
         (texts([1.0000004, 2.4, "x"]), texts([1, 2, "y"]), "within = 1e-6", 2, 1),
         (texts(["+441", "01"]), texts(["441", "1"]), "within = 1", 2, 0),
