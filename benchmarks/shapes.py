@@ -99,16 +99,16 @@ def little_repetition(rng: random.Random) -> Pair:
 def measurements(rng: random.Random) -> Pair:
     """6,000 records in which every number is rounded."""
     points = [
-        (rng.uniform(-80, 80), rng.uniform(-170, 170), rng.uniform(0, 3000), second)
-        for second in range(6000)
+        (rng.uniform(-80, 80), rng.uniform(-170, 170), rng.uniform(0, 3000), tick)
+        for tick in range(6000)
     ]
     expected, actual = (
         "".join(
             f'<point lat="{lat:.{places}f}" lon="{lon:.{places}f}">\n'
             f"  <height>{height:.{places - 4}f}</height>\n"
-            f"  <time>2020-05-01T{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}Z</time>\n"
+            f"  <time>2020-05-01T0{tick // 3600}:{tick // 60 % 60:02}:{tick % 60:02}Z</time>\n"
             "</point>\n"
-            for lat, lon, height, second in points
+            for lat, lon, height, tick in points
         )
         for places in (9, 5)
     )

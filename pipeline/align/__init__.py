@@ -72,9 +72,9 @@ def _document_occurrences(
     for trail in trails(top, lambda each: any(wanted(change.cause) for change in each.changes)):
         above, (_, _, difference) = trail
         kind = difference.changes[0].kind
-        at_parent = kind is SHUFFLE or (difference.alone and kind.is_new)
-        path = paths(above if at_parent else trail)[0] or ()
-        if difference.tag and is_note(difference.tag) and not at_parent:
+        is_new = difference.alone and kind.is_new
+        path = paths(above if is_new else trail)[0] or ()
+        if kind is SHUFFLE or (not is_new and difference.tag and is_note(difference.tag)):
             path = path[:-1]
         position = path[1:] if path else None
         for change in difference.changes:

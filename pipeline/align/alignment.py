@@ -15,6 +15,7 @@ from pipeline.inputs.document import Document, UnusableError, is_laid_out
 from pipeline.model.facts import MAX_DEPTH, Keys
 
 _FRAMES_PER_LEVEL = 25
+_LARGE = 3_000_000  # bytes
 _BASE_EFFORT = 200_000
 _CHARACTERS_PER_EFFORT = 4
 
@@ -51,6 +52,8 @@ class Alignment:
             old = _read(expected, bare)
         with _blaming(is_expected=False):
             new = old if actual == expected else _read(actual, bare)
+        if len(expected) + len(actual) > _LARGE:
+            _give_back_memory()
         self.doctype = old.doctype
         self.spellings = Spellings()
         before, after = self.spellings.unify(old.markup, new.markup)
@@ -77,6 +80,14 @@ def _read(data: bytes, without_layout: bool) -> _Read:
     document = Document(data, without_layout=without_layout)
     doctype = (document.doctype or "<!DOCTYPE>") if document.has_doctype else ""
     return _Read(Lines(document, data), *serialise(document), doctype)
+
+
+def _give_back_memory() -> None:
+    """Python's objects cannot reuse what a tree has freed, and glibc keeps it unless asked."""
+    import ctypes
+
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 @contextmanager

@@ -35,6 +35,7 @@ from pipeline.model.kinds import ADD, DROP, REORDER, SHUFFLE, UNWRAP, VALUE, WRA
 from pipeline.model.manners import XML_BLANKS
 
 _TRAITS_PER_EFFORT = 2
+_REMEMBERED = 30_000  # pairs of elements; a document with more distinct ones repeats itself little
 _first = itemgetter(0)
 
 
@@ -91,7 +92,8 @@ class Differ:
         if known is None:
             own = frozenset([change.cause for change in difference.changes])
             known = own.union(*[self.causes(step[2]) for step in difference.steps])
-            self._workshop.causes[difference] = known
+            if difference.steps:
+                self._workshop.causes[difference] = known
         return known
 
     def compare(self, parent: str, tag: str, expected: str, actual: str) -> Difference:
@@ -116,11 +118,15 @@ class Differ:
             whole = inner._compare_contents(parent, tag, rest, actual_rest)
         if own:
             if own[0].to and not own[0].manner:  # renamed on the evidence of its content
-                own[0] = own[0]._replace(values=(*map(self.folds.value, (expected, actual)),))
+                values = self.folds.value(expected), self.folds.value(actual)
+                own[0] = own[0]._replace(values=values)
             own += whole.changes
             whole = Difference(parent, tag, own, whole.steps)
             if whole.steps:
                 whole = with_attributes_traced(whole, self.folds, self._texts)
+        if len(self._elements) > _REMEMBERED:
+            self._elements.clear()
+            self._contents.clear()
         self._elements[key] = whole
         return whole
 

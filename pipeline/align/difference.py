@@ -44,6 +44,7 @@ class Change(NamedTuple):
 
 
 make = tuple.__new__  # a NamedTuple from all its fields, at a third of the cost of calling it
+UNSET = (None,) * 5  # the fields of a Change that follow `manner`
 
 
 def cause_id(kind: Kind, parent: str, tag: str, attribute: str = "") -> str:

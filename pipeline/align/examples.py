@@ -12,6 +12,7 @@ from pipeline.align.markup import (
     Folds,
     attributes,
     is_note,
+    local_name,
     name_of,
     plain,
     tag_of,
@@ -107,21 +108,14 @@ class Examples:
         for (change, _), (old, new) in zip(changes, places, strict=True):
             expected, actual = self._fragments(change, old, new)
             at = (new if change.kind.is_new and not change.attribute else old) or self._tops[0]
-            to = change.to
-            if change.kind is MOVE and new:
-                to = f"{new.path}/@{change.attribute}" if change.attribute else new.path
-            elif change.manner == NAMESPACE and change.values and to:
-                # The prefix alone may not show it.
-                if unmarked(to) == unmarked(change.attribute or name_of(at.markup)):
-                    to = f"{{{change.values[1]}}}{unmarked(to).rpartition(':')[2]}"
             examples.append(
                 Example(
                     path="/" if at.markup == DOCTYPE else unmarked(at.path) or "/",
                     expected=expected and _cut(expected),
                     actual=actual and _cut(actual),
-                    expected_line=old and old.line,
-                    actual_line=new and new.line,
-                    to=to and unmarked(to),
+                    expected_line=old.line if old else None,
+                    actual_line=new.line if new else None,
+                    to=_destination(change, at, new),
                 )
             )
         return examples
@@ -146,7 +140,7 @@ class Examples:
         if change.order:
             return _orders(*change.order)
         if old is None or new is None:
-            return old and self._outline(old), new and self._outline(new)
+            return self._outline(old) if old else None, self._outline(new) if new else None
         if change.manner == NAMESPACE and change.values:
             names = change.attribute or name_of(old.markup), change.to or ""
             before, after = (
@@ -156,8 +150,8 @@ class Examples:
             return before, after
         is_value = change.old is not None and change.new is not None and not change.to
         if change.attribute:
-            values = (attributes(_head(node)).get(change.attribute) for node in (old, new))
-            cut = from_first_difference(*values, MAX_FRAGMENT // 2)
+            was, now = (attributes(_head(node)).get(change.attribute) for node in (old, new))
+            cut = from_first_difference(was, now, MAX_FRAGMENT // 2)
             before, after = (
                 _start_tag(node, change.attribute, self._bindings(change, value), value)
                 for node, value in zip((old, new), cut, strict=True)
@@ -197,6 +191,18 @@ class Examples:
                 break
         outline = "".join(pieces).removeprefix("<>").removesuffix("</>")
         return _INDENT.sub("><", outline) if "\n" in outline else outline
+
+
+def _destination(change: Change, old: _Node, new: _Node | None) -> str | None:
+    """The path of what moved, or the new name of what was renamed."""
+    if change.kind is MOVE and new:
+        return unmarked(f"{new.path}/@{change.attribute}" if change.attribute else new.path)
+    if not change.to:
+        return None
+    is_spelled_alike = unmarked(change.to) == unmarked(change.attribute or name_of(old.markup))
+    if is_spelled_alike and change.manner == NAMESPACE and change.values:
+        return f"{{{change.values[1]}}}{local_name(change.to)}"
+    return unmarked(change.to)
 
 
 def _head(node: _Node) -> str:

@@ -19,7 +19,7 @@ def source_of_key(name: str, keys: Keys) -> str | None:
 
 
 def key_among(by: str, values: Iterable[tuple[str, str]]) -> str:
-    """What follows a name, such as `[650]`, given its attributes or its children with their text."""
+    """What follows a name, such as `[650]`, given its attributes or its children's texts."""
     wanted = by.removeprefix("@")
     fitting = [each for each in values if wanted in (each[0], each[0].rpartition(":")[2])]
     if not fitting:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pipeline.inputs.document import Document, Element
 
 _LAST_EXACT_LINE = 65534  # libxml2 keeps a node's line in 16 bits
-_LARGEST_KEPT = 3_000_000  # bytes; a tree takes some fifteen times as many
+_MOST_TAGS = 80_000
+_LARGEST_KEPT = 1_500_000  # bytes; a tree takes ten to thirty times as many
 
 
 class Spot:
@@ -22,7 +23,9 @@ class Lines:
 
     def __init__(self, document: Document, data: bytes) -> None:
         short = len(data) < _LAST_EXACT_LINE or (
-            len(data) < _LARGEST_KEPT and data.count(b"\n") < _LAST_EXACT_LINE
+            len(data) < _LARGEST_KEPT
+            and data.count(b"\n") < _LAST_EXACT_LINE
+            and data.count(b"<") < _MOST_TAGS
         )
         self._top_level = document.top_level() if short else None
         self._data = data

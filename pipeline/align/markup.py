@@ -6,8 +6,8 @@ equal elements; unequal ones may still be the same. A comment or an instruction 
 is written as an element named `#comment` or `?target`.
 
 A pattern can match a whole element only up to a fixed height. The content of each taller element,
-and of each very wide one, is *folded*: split once, stored, and replaced by a short reference. No character is then scanned
-or copied more than a fixed number of times, however deep the document.
+and of each very wide one, is *folded*: split once, stored, and replaced by a short reference. No
+character is then scanned or copied more than a fixed number of times, however deep the document.
 """
 
 import re
@@ -164,7 +164,7 @@ class Folds:
                 else:
                     stack.append((tag, current))
                     current = [text]
-                    if len(stack) > deepest:  # noqa: PLR1730
+                    if len(stack) > deepest:
                         deepest += 1
         if deepest + _HEIGHT > MAX_DEPTH and _depth(markup) > MAX_DEPTH:
             raise UnusableError("oversized", TOO_DEEP)

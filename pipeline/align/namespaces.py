@@ -157,10 +157,9 @@ class Spellings:
             prefix = name.rpartition(":")[0]
             uri = bindings.get(prefix) or _XML.get(prefix, "")
             # An attribute is in no namespace for having no prefix, and never with its element.
-            if uri in self._read_as and (uri or not prefix):
-                if self._read_as[uri] or not is_attribute:
-                    uri = self._read_as[uri]
-                    name = name if uri else local_name(name)
+            other = self._read_as.get(uri) if uri or not prefix else None
+            if other or (other == "" and not is_attribute):
+                uri, name = other, name if other else local_name(name)
             return self._spelling(name, uri, is_attribute=is_attribute, is_expected=is_expected)
 
         markup = self._with_values_marked(bindings, markup)

@@ -14,7 +14,17 @@ from pipeline.align.assignment import assign
 from pipeline.align.difference import NOWHERE, SAME, Difference, make
 from pipeline.align.markup import attributes
 from pipeline.align.ordered import by_name, pair_in_order
-from pipeline.align.siblings import Match, Shape, Siblings, Span, crosses, shape_of, twins, unpaired
+from pipeline.align.siblings import (
+    WIDE,
+    Match,
+    Shape,
+    Siblings,
+    Span,
+    crosses,
+    shape_of,
+    twins,
+    unpaired,
+)
 from pipeline.align.traits import Traits
 from pipeline.model.kinds import ADD, DROP, VALUE
 
@@ -22,7 +32,6 @@ Differing = list[tuple[int, int, Difference]]  # matches, each with what differs
 
 _ONE_SIDED = (DROP.name, ADD.name)
 _REPAIRINGS = 4
-_WIDE = 1_000
 _SAMPLE = 32
 _EXACT_MATCHES = 64 * 64
 _SMALL_GROUP = 4  # so few that searching them all costs less than being sure of the suspects
@@ -64,7 +73,7 @@ def _searched(siblings: Siblings, shape: Shape) -> tuple[list[Match], Differing]
         for gap in shape.gaps:
             in_order += pair_in_order(siblings, gap)
         in_order.sort()
-    if siblings.hurried or (len(in_order) > _WIDE and _looks_shuffled(siblings, in_order)):
+    if siblings.hurried or (len(in_order) > WIDE and _looks_shuffled(siblings, in_order)):
         siblings.hurried = True
         matches = _repaired(siblings, in_order, shape.groups)
         matches = _justified(siblings, shape.groups, in_order, matches)
@@ -173,14 +182,14 @@ def _needs_no_more(in_order: Iterable[frozenset[str]], crossing: frozenset[str])
 def _causes(siblings: Siblings, matches: list[Match]) -> Iterable[frozenset[str]]:
     """The cause ids of each match, as they are asked for."""
     comparer = siblings.comparer
-    if comparer.spend(0) or not siblings.hurried or len(matches) > _WIDE:
+    if comparer.spend(0) or not siblings.hurried or len(matches) > WIDE:
         return (comparer.causes(siblings.difference(i, j)) for i, j in matches)
     # With no effort to spare, the places of the differing traits stand for the ids.
     siblings.weigh(([i for i, _ in matches], [j for _, j in matches]))
     before, after = siblings.expected_traits, siblings.actual_traits
     return (
         frozenset([str(t[0] if type(t) is tuple else t).partition("=")[0] for t in traits])
-        for traits in (before[i] ^ after[j] for i, j in matches)
+        for traits in (set(before[i]) ^ set(after[j]) for i, j in matches)
     )
 
 

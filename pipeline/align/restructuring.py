@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pipeline.align.difference import Path
 from pipeline.align.markup import Content, Folds, is_blank, local_name, name_of, plain
 from pipeline.align.pairing import Pairing, differing, pair_up, pairing_of
-from pipeline.align.siblings import Comparer, Match, Siblings, Span
+from pipeline.align.siblings import Match, Siblings, Span
 from pipeline.align.substance import Substances, is_slight, mostly_the_same
 from pipeline.align.values import rough
 from pipeline.model.manners import XML_BLANKS
@@ -252,7 +252,7 @@ def _holding(
 
 
 def _is_between(ours: _Children, position: int, text: str, their_text: str) -> bool:
-    """Whether a child's text stands on the other side next to the characters that were around it."""
+    """Whether a child's text stands on the other side among the characters that were around it."""
     before, after = (plain(each).strip(XML_BLANKS) for each in ours.texts[position : position + 2])
     if not (before or after):
         return True

@@ -1,7 +1,7 @@
 """The children of two paired parents: what their names settle, and what pairing any two costs."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
 from operator import itemgetter
@@ -17,6 +17,7 @@ Names = tuple[str, ...]
 Likeness = tuple[Mapping[int, Hashable], Mapping[int, Hashable]]  # equal for siblings that match
 
 _EXPECTED, _ACTUAL = itemgetter(0), itemgetter(1)
+WIDE = 1000  # siblings, of which only a sample of traits is kept
 _COMMON_WIDTH = 100
 _CANDIDATES = 8
 _ROUNDS = 24
@@ -165,8 +166,8 @@ class Siblings:
         self.hurried = False
         self._measured: set[Match] = set()
         self._costs: dict[Match, int] = {}
-        self.expected_traits: dict[int, frozenset[object]] = {}
-        self.actual_traits: dict[int, frozenset[object]] = {}
+        self.expected_traits: dict[int, Collection[object]] = {}
+        self.actual_traits: dict[int, Collection[object]] = {}
 
     @property
     def everyone(self) -> tuple[range, range]:
@@ -191,11 +192,16 @@ class Siblings:
 
     def weigh(self, span: Span) -> None:
         """Work out the traits of these siblings, which scores need."""
-        trait_set, hurried = self.comparer.table.trait_set, self.hurried
-        for i in span[0]:
-            self.expected_traits[i] = trait_set(self.expected_names[i], self.expected[i], hurried)
-        for j in span[1]:
-            self.actual_traits[j] = trait_set(self.actual_names[j], self.actual[j], hurried)
+        table = self.comparer.table
+        is_wide = len(span[0]) + len(span[1]) > WIDE
+        weighed = table.sample if self.hurried or is_wide else table.trait_set
+        for traits, names, children, positions in (
+            (self.expected_traits, self.expected_names, self.expected, span[0]),
+            (self.actual_traits, self.actual_names, self.actual, span[1]),
+        ):
+            for position in positions:
+                if position not in traits:
+                    traits[position] = weighed(names[position], children[position])
 
     def score(self, i: int, j: int) -> int:
         """Lower is better. Until the match is measured, this is a lower bound."""
@@ -203,7 +209,9 @@ class Siblings:
         apart = len(before) + len(after)
         together = self._costs.get((i, j))
         if together is None:
-            together = self._costs[i, j] = apart - 2 * len(before & after)
+            together = apart - 2 * len(frozenset(before).intersection(after))
+            if not self.hurried:
+                self._costs[i, j] = together
         score = (together - apart) * _NODE + together + (together > 0)
         places = self.places
         return score + _PLACE if places and places[0][i] != places[1][j] else score
@@ -257,7 +265,8 @@ class Siblings:
         has = Counter(chain.from_iterable([after[j] for j in span[1]]))
         shared = frozenset(dict(had.items() & has.items()) if conserved else had.keys() & has)
         return self._in_place(
-            {i: before[i] & shared for i in span[0]}, {j: after[j] & shared for j in span[1]}
+            {i: hash(shared.intersection(before[i])) for i in span[0]},
+            {j: hash(shared.intersection(after[j])) for j in span[1]},
         )
 
     def _in_place(self, before: Mapping[int, Hashable], after: Mapping[int, Hashable]) -> Likeness:
@@ -279,10 +288,10 @@ class Siblings:
 
 def twins(likeness: Likeness) -> list[Match]:
     """Like siblings, paired first with first."""
-    waiting: dict[Hashable, deque[int]] = {}
-    for j, like in likeness[1].items():
-        waiting.setdefault(like, deque()).append(j)
-    return [(i, queue.popleft()) for i, like in likeness[0].items() if (queue := waiting.get(like))]
+    waiting: dict[Hashable, list[int]] = {}
+    for j, like in reversed(list(likeness[1].items())):
+        waiting.setdefault(like, []).append(j)
+    return [(i, queue.pop()) for i, like in likeness[0].items() if (queue := waiting.get(like))]
 
 
 def only_twins(likeness: Likeness) -> list[Match]:
@@ -298,7 +307,7 @@ def only_twins(likeness: Likeness) -> list[Match]:
 
 
 def sharing(
-    before: Mapping[int, frozenset[object]], after: Mapping[int, frozenset[object]]
+    before: Mapping[int, Collection[object]], after: Mapping[int, Collection[object]]
 ) -> Iterator[Match]:
     """For each set on the left, the few on the right with which it shares the most rare items."""
     holders: dict[object, list[int]] = {}
@@ -307,7 +316,7 @@ def sharing(
             holders.setdefault(item, []).append(j)
     rare = frozenset(item for item, found in holders.items() if len(found) <= _CANDIDATES)
     for i, items in before.items():
-        votes = Counter(chain.from_iterable([holders[item] for item in items & rare]))
+        votes = Counter(chain.from_iterable([holders[item] for item in rare.intersection(items)]))
         for _, _, j in sorted([(-n, abs(i - j), j) for j, n in votes.items()])[:_CANDIDATES]:
             yield i, j
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipeline.align.difference import NOWHERE, Change, Difference, Step, cause_id, make
+from pipeline.align.difference import NOWHERE, UNSET, Change, Difference, Step, cause_id, make
 from pipeline.align.markup import Folds, attributes, escaped, local_name, plain, tag_of, unmarked
 from pipeline.align.namespaces import Spellings
 from pipeline.align.texts import Texts
@@ -14,8 +14,10 @@ Drift = frozenset[tuple[str, str]]  # the changes of namespace that elements abo
 
 
 class Plan(NamedTuple):
-    """What the names in two start tags settle, whatever their values. A start tag that is split
-    at its quotes has its values at the odd positions."""
+    """What the names in two start tags settle, whatever their values.
+
+    A value's position is that in its start tag, split at the quotes.
+    """
 
     renames: tuple[Change, ...]
     kept: list[tuple[str, int, int]]  # an attribute, and the position of its value on each side
@@ -50,11 +52,9 @@ class StartTags:
             ):
                 changes.append(change)
         for cause, name, x in dropped:
-            fields = (cause, DROP, name, plain(olds[x]), None, "", None, None, None, None, None)
-            changes.append(make(Change, fields))
+            changes.append(make(Change, (cause, DROP, name, plain(olds[x]), None, "", *UNSET)))
         for cause, name, y in added:
-            fields = (cause, ADD, name, None, plain(news[y]), "", None, None, None, None, None)
-            changes.append(make(Change, fields))
+            changes.append(make(Change, (cause, ADD, name, None, plain(news[y]), "", *UNSET)))
         return changes, drift
 
     def _plan(self, parent: str, tag: str, olds: list[str], news: list[str]) -> Plan:
@@ -130,10 +130,10 @@ def with_attributes_traced(whole: Difference, folds: Folds, texts: Texts) -> Dif
                     )
                     continue
                 own[ours] = ()
-                changes = _reshaped(
+                reshaped = _reshaped(
                     inner.parent, inner.tag, "", theirs.old, ours.new, name, None, texts
                 )
-                step = (i, (), Difference(inner.parent, inner.tag, changes))
+                step = (i, (), Difference(inner.parent, inner.tag, reshaped))
             steps.append(step)
             continue
         changes = inner.changes

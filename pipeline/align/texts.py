@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from pipeline.align.difference import Change, Difference, cause_id, make
+from pipeline.align.difference import UNSET, Change, Difference, cause_id, make
 from pipeline.align.markup import FOLD, MARK, Content, Folded, Folds, is_blank, match_element, plain
 from pipeline.align.namespaces import Spellings
 from pipeline.align.siblings import Match
@@ -63,9 +63,7 @@ class Texts:
         self.has_blanks = self.has_blanks or kind is BLANKS
         place = (kind[0], parent, tag, attribute)
         cause = self._ids.get(place) or self._ids.setdefault(place, cause_id(kind, *place[1:]))
-        return make(
-            Change, (cause, kind, attribute, old, new, manner, None, None, None, None, None)
-        )
+        return make(Change, (cause, kind, attribute, old, new, manner, *UNSET))
 
     def leaf_change(
         self, parent: str, tag: str, old: str, new: str, preserve: bool

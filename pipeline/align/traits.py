@@ -11,9 +11,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import chain, islice
+from sys import intern
 
 from pipeline.align.difference import Change, Difference
-from pipeline.align.markup import Folds, attributes, is_blank, local_name, plain
+from pipeline.align.markup import FOLD, Folds, attributes, is_blank, local_name, plain
 from pipeline.align.values import rough
 from pipeline.model.kinds import VALUE
 from pipeline.model.manners import ROUNDED
@@ -66,48 +67,54 @@ class TraitTable:
         self._folds = folds
         self._traits: dict[str, Traits] = {}
         self._inner: dict[str, Traits] = {}
-        self._sets: dict[tuple[str, bool], frozenset[object]] = {}
+        self._sets: dict[str, frozenset[object]] = {}
         self.weighed = 0  # how many traits have been put in sets
 
-    def traits(self, name: str, element: str) -> Traits:
-        """The traits of a whole element."""
+    def traits(self, name: str, element: str, keep: bool = True) -> Traits:
+        """The traits of a whole element. Those of a short one need not be kept."""
         known = self._traits.get(element)
         if known is None:
+            keep = keep or FOLD in element
             start_tag, _, rest = element.partition(">")
-            tag = local_name(name)
-            own = [tag, f"{tag}/"]
+            own = [*_being(name)]
             if " " in start_tag:
                 for attribute, value in attributes(start_tag).items():
                     slot = _slot(name, attribute)
-                    own += (slot, f"{slot}={rough(plain(value))}")
+                    own += (slot, intern(f"{slot}={rough(plain(value))}"))
             inside = self._inner.get(rest)
             if inside is None:
-                inside = self._inner[rest] = self._inside(tag, rest)
+                inside = self._inside(name, rest, keep)
             known = Rope([tuple(own), inside]) if len(inside) > _LONG else (*own, *inside)
-            self._traits[element] = known
+            if keep:
+                self._traits[element], self._inner[rest] = known, inside
         return known
 
-    def _inside(self, tag: str, rest: str) -> Traits:
+    def _inside(self, name: str, rest: str, keep: bool) -> Traits:
         texts, children, names, _ = self._folds.content(rest)
-        text = "".join(texts)
-        found = [] if is_blank(text) else [f"{tag}#", f"{tag}#={rough(plain(text))}"]
+        text, slot = "".join(texts), _slot(name, "")
+        found = [] if is_blank(text) else [slot, intern(f"{slot}={rough(plain(text))}")]
         long: list[Traits] = []
         for position, child in enumerate(children):
-            traits = self._traits.get(child) or self.traits(names[position], child)
+            traits = self._traits.get(child) or self.traits(names[position], child, keep)
             if type(traits) is tuple:
                 found += traits
             else:
                 long.append(traits)
         return Rope([tuple(found), *long]) if long else tuple(found)
 
-    def trait_set(self, name: str, element: str, sampled: bool) -> frozenset[object]:
-        """An element's traits as a set. If `sampled`, only the first few hundred."""
-        known = self._sets.get((element, sampled))
+    def trait_set(self, name: str, element: str) -> frozenset[object]:
+        """An element's traits as a set."""
+        known = self._sets.get(element)
         if known is None:
-            traits = tuple(islice(self.traits(name, element), _SAMPLE if sampled else None))
-            self.weighed += len(traits)
-            known = self._sets[element, sampled] = numbered(traits)
+            known = self._sets[element] = numbered(tuple(self.traits(name, element)))
+            self.weighed += len(known)
         return known
+
+    def sample(self, name: str, element: str) -> tuple[object, ...]:
+        """The first few hundred members of an element's `trait_set`, in a tenth of the memory."""
+        traits = tuple(islice(self.traits(name, element, keep=False), _SAMPLE))
+        self.weighed += len(traits)
+        return tuple(numbered(traits))
 
     def lost(self, difference: Difference) -> Traits:
         """The traits that only the expected element has."""
@@ -150,6 +157,12 @@ class TraitTable:
 
 
 @lru_cache(maxsize=1 << 12)
+def _being(name: str) -> tuple[str, str]:
+    """The traits of an element that holds nothing."""
+    return local_name(name), f"{local_name(name)}/"
+
+
+@lru_cache(maxsize=1 << 12)
 def _slot(name: str, attribute: str) -> str:
     """The trait of having an attribute, or else a text."""
     return f"{local_name(name)}@{local_name(attribute)}" if attribute else f"{local_name(name)}#"
@@ -165,7 +178,7 @@ def _of_change(name: str, change: Change, is_gain: bool) -> tuple[str, ...]:
         is_alone = other is None or not (attribute or other.strip() or not value.strip())
         return (slot, f"{slot}={rough(value)}") if is_alone else (f"{slot}={rough(value)}",)
     if kind.balance:  # a wrapper
-        return (tag, f"{tag}/") if kind.is_new is is_gain else ()
+        return _being(name) if kind.is_new is is_gain else ()
     if change.to:
         return (f"{slot}>" if change.manner else local_name(change.to),) if is_gain else (tag,)
     return (f"{tag}~",)  # on both sides, since another pairing might undo it
