@@ -101,7 +101,7 @@ def _heading(bench: Bench, title: str) -> list[str]:
 
 def _beside_baseline(bench: Bench, corpus: Path, runs: dict[str, _Run]) -> Table:
     """Each round runs the baseline and every program, so that all meet the same machine."""
-    programs = [SCRIPT, *filter(None, [bench.other])]
+    programs: list[str | Path] = [SCRIPT, bench.other] if bench.other else [SCRIPT]
     baselines: list[Timing] = []
     timings: dict[tuple[str, str | Path], list[Timing]] = {}
     for _ in range(bench.runs):
