@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from pipeline.cli.commands import COMMANDS, module_of
-from tests.projects import ENVIRONMENT, REPORT, ROOT
+from tests.projects import ENVIRONMENT, REPORT, ROOT, SHARED
 
 ON_PATH = ENVIRONMENT | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 TOOL = """#!/usr/bin/env python
@@ -54,6 +55,15 @@ def program(project, name, text):
     project.write(name, text).chmod(0o755)
 
 
+@pytest.fixture(scope="module")
+def libraries(tmp_path_factory):
+    archive = SHARED / "corpora" / "libraries.tar.xz"
+    if not archive.exists():
+        pytest.skip("the real corpora are not beside this checkout")
+    shutil.unpack_archive(archive, folder := tmp_path_factory.mktemp("corpora"))
+    return folder / "libraries"
+
+
 @pytest.fixture
 def own_library(sample):
     """The toy library as a program, with its corpus and a report where the manual has them."""
@@ -63,17 +73,45 @@ def own_library(sample):
     return sample
 
 
-def test_the_output_that_the_guide_shows_is_real(checkout):
-    steps = "".join(blocks("docs/guide.md", "console")).split("$ ")[1:]
-    assert steps
-    for line, shown in (step.split("\n", 1) for step in steps):
-        output = shell(
-            checkout,
-            line,
-            status=int("FAIL" in shown or ("  actual" in shown and " diff " in line)),
-        )
-        pattern = ".*".join(map(re.escape, shown.split("...\n")))
-        assert re.fullmatch(pattern, output, re.DOTALL), output
+def assert_shown(shown, output):
+    pattern = ".*".join(map(re.escape, f"...\n{shown}".split("...\n")))
+    assert re.fullmatch(pattern, output, re.DOTALL), output
+
+
+def follow(project, console):
+    for line, shown in (step.split("\n", 1) for step in console.split("$ ")[1:]):
+        trips = "FAIL" in shown or line.startswith("doit diff")
+        assert_shown(shown, shell(project, line, status=int(trips)))
+
+
+def test_the_guide_leads_a_real_library_to_its_fix(project, libraries):
+    for path in (libraries / "openpyxl" / "dump").glob("*.expected.zip"):
+        project.write(f"workbooks/{path.name.removesuffix('.expected.zip')}", path.read_bytes())
+    project.write("sheets.py", blocks("docs/guide.md", "python")[0])
+    shutil.copytree(Path(find_spec("openpyxl").origin).parent, project.folder / "openpyxl")
+    *before, after, _ = blocks("docs/guide.md", "console")
+    follow(project, "".join(before))
+    kept, added = (line[1:] for line in blocks("docs/guide.md", "diff")[0].splitlines(True))
+    reader = project.folder / "openpyxl" / "chart" / "reader.py"
+    reader.write_text(reader.read_text().replace(kept, kept + added))
+    follow(project, after)
+
+
+def test_the_guides_diff(checkout):
+    follow(checkout, blocks("docs/guide.md", "console")[-1])
+
+
+def test_the_readme_opens_with_real_bugs(project, libraries):
+    summary = project.run("classify", libraries / "obspy-stationxml" / "dump").out
+    assert_shown(blocks("README.md", "text")[0], summary)
+
+
+def test_the_changelogs_rules_restore_the_old_leniency(project):
+    project.write("data/rules.toml", blocks("CHANGELOG.md", "toml")[0])
+    project.pair("a", "<!DOCTYPE r><r a='1.50'><!--c--><?p q?>1</r>", "<r a='1.5'>1.000000001</r>")
+    project.pair("b", "<r>true</r>", "<r>1</r>")
+    project.run("classify")
+    assert project.causes() == {"a": [], "b": ["respell:/r"]}
 
 
 def test_the_commands_for_your_own_library_run(own_library):
