@@ -274,11 +274,12 @@ class Aspect(NamedTuple):
     counts: bool = False  # its value is a count, whose spelling means nothing
 
 
+# Of two conditions that fit alike and are as remote, that of the earlier aspect is named.
 ASPECTS = {
+    "name": Aspect("site", _name, 0, "it is {0}", "it is not {0}"),
     "empty": Aspect("site", _emptiness, 0, "it is empty", "it is not empty"),
     "value": Aspect("site", _own_value, 0, noun="its {value}"),
     "content": Aspect("site", _content, 0, "it has {0}", "it has no {0}", "its {0}"),
-    "name": Aspect("site", _name, 1, "it is {0}", "it is not {0}"),
     "order": Aspect("site", _order, 1, "its {0} comes before {1}", "no {0} in it comes before {1}"),
     "text": Aspect("site", _own_text, 1, noun="its element's text"),
     "bare": Aspect("site", _bareness, 2, "it has no attribute", "it has an attribute"),

@@ -14,7 +14,8 @@ from pipeline.evidence.survey import Block
 from pipeline.model.numbers import is_number
 
 _TRIED = 8  # arguments of one test on one subject
-_NEGATED, _NOT_OF_ORDER = 2, 3  # remoteness
+_NEGATED, _NOT_OF_ORDER, _ONE_OF_SEVERAL = 2, 3, 3  # remoteness
+_SEVERAL = 2  # values that a site has for a subject, on average; a test then asks for any one
 _MANY_VALUES = 12  # so many make a subject a coordinate or an identifier, and no vocabulary
 _FORMS_WITHIN = 3  # the remoteness up to which a value's form is looked at
 
@@ -57,8 +58,11 @@ class Pool:
 
     def candidates(self, of_order: bool) -> Iterator[Candidate]:
         """Single conditions. If the bug is `of_order`, all but the order of children is remote."""
-        for subject, masks in sorted(self.observed.items()):
-            aspect = ASPECTS[subject.aspect]
+        order = list(ASPECTS)
+        for subject in sorted(
+            self.observed, key=lambda each: (order.index(each.aspect), each.path)
+        ):
+            aspect, masks = ASPECTS[subject.aspect], self.observed[subject]
             remoteness = aspect.remoteness + ("/" in subject.path)
             if of_order:
                 remoteness = 0 if subject.aspect == "order" else remoteness + _NOT_OF_ORDER
@@ -89,13 +93,15 @@ class Pool:
     ) -> Iterator[Candidate]:
         valued = _union(values.values())
         is_count = ASPECTS[subject.aspect].counts
+        if sum(map(int.bit_count, values.values())) > _SEVERAL * valued.bit_count():
+            remoteness += _ONE_OF_SEVERAL
         has_fractions = any("." in each and is_number(each) for each in values)
         is_free = not is_count and (len(values) > _MANY_VALUES or has_fractions)
         for name, test in TESTS.items():
             is_plain = name == "is" or (test.sign and test.remoteness <= _FORMS_WITHIN)
             if not is_plain and (is_count or remoteness > _FORMS_WITHIN or len(values) == 1):
                 continue
-            total = remoteness + test.remoteness
+            total = remoteness + (1 if is_count else test.remoteness)
             if test.measure:
                 if best := self._best_bound(test, values):
                     bound, sites, bounds = best

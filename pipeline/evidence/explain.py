@@ -345,9 +345,9 @@ class _Telling:
         name that its parent repeats.
         """
         for fit in fits:
-            condition = fit.candidate.conditions[0]
+            condition, *more = fit.candidate.conditions
             element, _, attribute = condition["path"].partition("@")
-            if condition["test"] != "is" or condition["negated"] or not attribute:
+            if condition["test"] != "is" or condition["negated"] or more or not attribute:
                 continue
             if condition["aspect"] == "content" and not element:
                 alone = self._pool.observed.get(Subject("namesakes", ""), {}).get("1", 0)

@@ -24,6 +24,8 @@ from pipeline.model.causes import Place, place_of, unkeyed
 from pipeline.model.report import LabelledCause, Way, is_part
 
 _FEW_SITES = 32  # are never sampled
+_FEWEST = 4  # in a sample
+_CHILDREN = 6  # that a site of the usual heft has, at most
 _OF_FILES = [name for name, aspect in ASPECTS.items() if aspect.holder == "file"]
 _OF_ELEMENTS = [name for name in ASPECTS if name not in _OF_FILES]
 
@@ -150,10 +152,11 @@ def _blocks(
     ]
     hits = [number for number, (_, _, cause) in enumerate(sites) if cause]
     misses = [number for number, (_, _, cause) in enumerate(sites) if not cause]
-    some_hits = _some(hits, allowance.hits)
+    heft = max(1.0, sum(map(len, tally.sites)) / (_CHILDREN * len(tally.sites) or 1))
+    some_hits = _some(hits, allowance.hits, heft)
     # Where hits are many, the file's own misses are the best contrast: as large a share of them.
     in_step = min(len(some_hits), len(misses) * len(some_hits) // max(1, len(hits)))
-    numbers = sorted(some_hits + _some(misses, max(allowance.misses, in_step)))
+    numbers = sorted(some_hits + _some(misses, max(allowance.misses, round(in_step * heft)), heft))
     if not (chosen := [sites[number] for number in numbers]):
         return
     if is_of_files:
@@ -177,8 +180,10 @@ def _blocks(
     )
 
 
-def _some(numbers: list[int], most: int) -> list[int]:
-    if len(numbers) <= max(most, _FEW_SITES):
+def _some(numbers: list[int], most: int, heft: float) -> list[int]:
+    """A sample of sites. It has fewer if they hold much, which must all be described."""
+    most = max(_FEWEST, round(most / heft))
+    if len(numbers) <= max(most, _FEW_SITES / heft):
         return numbers
     return random.Random(len(numbers)).sample(numbers, most)
 

@@ -22,13 +22,14 @@ _OWN_VALUE = ("empty", "value")  # aspects
 _SEEDS = 4  # broad conditions that are tried with a second one
 _SECOND_CONDITION = 4  # its remoteness
 _DISCOUNT = 0.97  # what a candidate's worth keeps for each step of remoteness
+_PERFECT = 4  # the remoteness that is made up for by leaving nothing unexplained
 _NEAR = 2  # the remoteness up to which a trigger may explain only a few of the hits
 _STRIKES = 0.9  # of the sites that meet a trigger, at least
 _FARFETCHED_STRIKES = 0.98  # for an incidental condition, or two
 _REMOTE_SHARE = 0.5  # of the hits that are left, for a trigger that is not near
 _FAR, _FAR_SHARE = 5, 0.8  # the same, from this remoteness on
 _RIVALS = 5  # unrelated conditions that fit as well, and so make one that is not near arbitrary
-_RIVALS_OF_A_PART = 2  # the same, for one of two conditions
+_FEW_RIVALS = 2  # the same, for one of two conditions, or for one that explains little
 _LEAST_SHARE = 0.1  # of all the hits, for the same
 _TOGETHER = 1 / 3  # of the hits, that all the triggers must explain
 _LOG_CHANCE = math.log(0.02)  # that luck would give so sharp a contrast, among all that was tried
@@ -144,7 +145,8 @@ class Search:
                 + _likelihood(hit - met_hit, total - hit - met_spared)
                 - as_they_are
             )
-            return gain * _DISCOUNT**remoteness
+            is_perfect = met_hit == hit and not met_spared
+            return gain * _DISCOUNT ** (remoteness - _PERFECT * is_perfect)
 
         def worth_with(seed: Candidate, each: Candidate) -> float:
             return worth(seed.sites & each.sites, each.remoteness)
@@ -157,7 +159,10 @@ class Search:
         if ranked and ranked[0].sites & among != hits:
             plain = [each for each in useful if not each.is_incidental or each.remoteness <= _NEAR]
             for seed in nlargest(_SEEDS, plain, lambda each: worth(each.sites, each.remoteness, 0)):
-                ranked.append(_both(seed, max(plain, key=partial(worth_with, seed))))
+                second = max(plain, key=partial(worth_with, seed))
+                # The seed may only stand in for a better partner of the second.
+                for first in (seed, max(plain, key=partial(worth_with, second))):
+                    ranked.append(_both(first, second))
         ranked.sort(key=score, reverse=True)
         fit = (each for each in ranked if self._matters(each, among))
         return next((each for each in fit if self._needs_its_parts(each, among)), None)
@@ -186,7 +191,8 @@ class Search:
         new, left = self.counts(candidate.sites & among), self.counts(among)
         is_large = new.met_hit >= _LEAST_SHARE * (new.met_hit + new.other_hit)
         if _is_near(candidate._replace(is_incidental=False)):
-            return is_large or not candidate.is_incidental
+            is_one_of_many = len(self._fit(candidate).alike) > _FEW_RIVALS
+            return is_large or not (candidate.is_incidental or is_one_of_many)
         share = _FAR_SHARE if candidate.remoteness >= _FAR else _REMOTE_SHARE
         return (
             is_large and new.met_hit >= share * left.met_hit and not self._is_arbitrary(candidate)
@@ -200,7 +206,7 @@ class Search:
         """
         trials = [(self.pool.all, _RIVALS)]
         for part, other in zip(candidate.parts, reversed(candidate.parts), strict=True):
-            trials.append((other.sites, _RIVALS if _is_near(part) else _RIVALS_OF_A_PART))
+            trials.append((other.sites, _RIVALS if _is_near(part) else _FEW_RIVALS))
         for among, most in trials:
             rivals = {
                 each.conditions[0]["path"].rpartition(" ")[2].partition("/")[0]

@@ -49,8 +49,7 @@ Result = TypeVar("Result")
 _KEPT_RESULTS = 256
 _ALIGNED_BYTES, _ALIGNED_SHARE = 3_000_000, 0.07  # of the expected documents: whichever is more
 _ALIGNED_FILES = 2  # at least
-_RARE = 500  # hits, of which each one matters and few need describing: such a bug gets more room
-_RARE_ROOM = 3
+_RARE, _RARE_ROOM = 500, 3  # so few hits get so many times the room, if all are then seen
 _DESCRIBED, _DESCRIBED_IN_A_FILE = 1200, 8  # about so many hits in all, and as many misses
 _SMALL_BYTES, _SMALL_ROOM = 8_000_000, 5  # a corpus so small is soon read, and gets more room
 _UNPACKED = 5  # about how much larger the XML in an archive is
@@ -163,13 +162,17 @@ class _Corpus:
             for file in self.sizes
         }
 
-    def to_align(self, *groups: Collection[str], times: int = 1) -> set[str]:
-        """As many files as some times the budget allows, the earlier groups first.
+    @cached_property
+    def room(self) -> float:
+        """The bytes that one question may have aligned."""
+        return max(_ALIGNED_BYTES, _ALIGNED_SHARE * sum(self.sizes.values()))
+
+    def to_align(self, *groups: Collection[str]) -> set[str]:
+        """As many files as there is room for, the earlier groups first.
 
         The smallest are taken for their number, and others by lot.
         """
-        sizes = self.sizes
-        room = times * max(_ALIGNED_BYTES, _ALIGNED_SHARE * sum(sizes.values()))
+        sizes, room = self.sizes, self.room
         chosen: set[str] = set()
         for files in groups:
             by_size = sorted(files, key=lambda file: (sizes[file], file))
@@ -210,7 +213,8 @@ class _Corpus:
             except UnusableError:
                 return None
 
-        sizes = [self.sizes[file] for file in files]
+        # A file that is aligned is read twice over, and both of its sides.
+        sizes = [self.sizes[file] * (3 if any(wanted(file)) else 1) for file in files]
         results = spread(attempt, files, sizes, "Reading the dump", self.jobs)
         return {file: result for file, result in results if result is not None}
 
@@ -249,9 +253,12 @@ class _Plan:
             self.files.add(file)
         self._all_hits = sum(self._hits.values())
         self._all_bytes = sum(self._sizes.values())
-        times = _RARE_ROOM if self._all_hits <= _RARE else 1
-        self._aligned = corpus.to_align(self._hits, times=times)
-        self._aligned |= corpus.to_align(self._hits, hiding)
+        self._aligned = corpus.to_align(self._hits, hiding)
+        if (
+            self._all_hits <= _RARE
+            and sum(map(self._sizes.__getitem__, self._hits)) <= _RARE_ROOM * corpus.room
+        ):
+            self._aligned.update(self._hits)
 
     def _with_unlisted_values(self, own: list[LabelledCause]) -> list[str]:
         own = [each for each in own if each["id"] in self.question.causes]
@@ -269,7 +276,9 @@ class _Plan:
         described = _DESCRIBED * (_SMALL_ROOM if self._all_bytes <= _SMALL_BYTES else 1)
 
         def share(part: int, whole: int) -> int:
-            return max(_DESCRIBED_IN_A_FILE, described * part // max(1, whole))
+            # Where few files can be aligned, they must stand for the others too.
+            least = described // (2 * len(self._aligned)) if self.may_align(file) else 0
+            return max(_DESCRIBED_IN_A_FILE, least, described * part // max(1, whole))
 
         hits = share(self._hits.get(file, 0), self._all_hits)
         misses = share(self._sizes[file], self._all_bytes)
@@ -345,7 +354,7 @@ def _census(corpus: _Corpus, members: dict[str, list[str]]) -> list[Any]:
     counts = corpus.each(
         lambda file, original: census(original, members, file in aligned),
         files,
-        lambda file: (places[file], ()),
+        lambda file: (places[file] if file in aligned else (), ()),
     )
     kept: Counter[str] = Counter()
     lost: Counter[str] = Counter()

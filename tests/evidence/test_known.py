@@ -7,6 +7,8 @@ import pytest
 
 from tests.projects import SHARED
 
+FIRST_AND_BARE = "it is the first child, and it has no attributes"
+
 
 @pytest.mark.parametrize(
     ("name", "cause", "text", "affected", "of"),
@@ -23,6 +25,7 @@ from tests.projects import SHARED
             255,
             255,
         ),
+        ("mx-5", "add:measure/attributes", FIRST_AND_BARE, 355, 355),
         ("mx-5", "drop:note/staff", "every staff in its part is 1", 3369, 3656),
     ],
 )
@@ -56,7 +59,7 @@ def test_no_coordinate_or_instrument_is_blamed(corpus, cause):
 def test_a_split_cause_has_a_trigger_for_each_of_its_bugs(corpus):
     triggers = corpus("mx-5").json("explain", "drop:measure/direction")["triggers"]
     assert len(triggers) >= 8
-    assert all(re.fullmatch(r"it has direction-type/[\w-]+", each["text"]) for each in triggers)
+    assert all(re.fullmatch(r"it has direction-type/[\w/-]+", each["text"]) for each in triggers)
 
 
 def test_known_folders_and_index_errors(corpus):
