@@ -15,7 +15,10 @@ DOIT_CONFIG = graph.config()
 
 def task_roundtrip() -> dict[str, Any]:
     # Reads the corpus and runs the library, on each `dump`. Writes build/api/roundtrip-dump/.
-    return {**graph.roundtrip(), "targets": graph.target(graph.stages.sources.settings.dump)}
+    return {
+        **graph.roundtrip(),
+        "targets": graph.if_dumping(*graph.target(graph.stages.sources.settings.dump)),
+    }
 
 
 def task_parse() -> dict[str, Any]:

@@ -24,4 +24,5 @@ def did_you_mean(wanted: str, known: Iterable[str], otherwise: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """A count with its noun: "1 pair", "2 pairs"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"

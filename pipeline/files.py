@@ -46,11 +46,13 @@ def replacing(path: Path | str) -> Iterator[BinaryIO]:
     if os.path.exists(target) and not (os.path.isfile(target) and os.access(target, os.W_OK)):
         raise TriageError(f"{path}: cannot write: it is not a writable file. Name another file.")
     folder = os.path.dirname(target)
-    temporary = f"{folder}/.{os.getpid()}{PARTIAL}"
+    temporary = f"{folder}/.{os.urandom(8).hex()}{PARTIAL}"  # threads share a process id
     try:
         if not os.path.isdir(folder):
             os.makedirs(folder, exist_ok=True)
         with open(temporary, "wb") as stream:
+            with suppress(OSError):  # a private file stays private
+                os.fchmod(stream.fileno(), os.stat(target).st_mode)
             yield stream
         os.replace(temporary, target)
     except BaseException as error:

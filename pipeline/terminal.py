@@ -40,16 +40,19 @@ _STYLES: dict[type, int] = {Heading: 1, Aside: 2, Bad: 31, Good: 32}
 
 
 def printable(text: str) -> str:
+    """Text with each control character spelled out."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1].replace("udc", "x"), text)
 
 
 def columns(text: str) -> int:
+    """How wide printable text is on a terminal."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
 
 
 def clip(text: str, width: int = WIDTH) -> str:
+    """Printable text of at most this width, which ends in an ellipsis if it was cut."""
     text = printable(text)
     if columns(text) <= width:
         return text
@@ -60,6 +63,7 @@ def clip(text: str, width: int = WIDTH) -> str:
 
 
 def pad(text: str, width: int) -> str:
+    """Printable text of just this width."""
     text = clip(text, width)
     return text + " " * (width - columns(text))
 
@@ -74,6 +78,7 @@ def some(names: Sequence[str], width: int = WIDTH) -> str:
 
 
 def show(lines: Iterable[str]) -> None:
+    """Print a result, on standard output."""
     _write(sys.stdout, _styled(sys.stdout, lines))
 
 
@@ -89,10 +94,12 @@ def answer(value: object, lines: Iterable[str], as_json: bool) -> None:
 
 
 def note(*lines: str) -> None:
+    """Print what is not a result, on standard error."""
     _write(sys.stderr, _styled(sys.stderr, lines))
 
 
 def warn(message: str) -> None:
+    """Say what may be amiss, though the command goes on."""
     note(f"warning: {message}")
 
 

@@ -1,6 +1,9 @@
 """The edge: a command line to doit's tasks, and one module for each command."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -11,23 +14,33 @@ INTERRUPTED = 130
 
 
 def main(argv: list[str] | None = None) -> int:
-    """The console script. Its imports are inside, since Ctrl-C may come while they load."""
-    try:
-        _require_posix()
+    """The console script."""
+    with _starting():
         from pipeline.cli.graph import run_script
 
         return run_script(sys.argv[1:] if argv is None else argv)
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
-        return INTERRUPTED
 
 
 def graph_of(dodo: dict[str, Any]) -> "Graph":
     """The tasks for a dodo.py, given its globals, as the command line of `doit` asks for them."""
-    _require_posix()
-    from pipeline.cli.graph import Graph
+    with _starting():
+        from pipeline.cli.graph import Graph
 
-    return Graph.for_doit(dodo)
+        return Graph.for_doit(dodo)
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    """Imports go inside, since they need POSIX, and Ctrl-C may come while they load."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed, as by `>&-`
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    try:
+        _require_posix()
+        yield
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        raise SystemExit(INTERRUPTED) from None
 
 
 def _require_posix() -> None:

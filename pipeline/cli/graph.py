@@ -3,8 +3,7 @@
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,17 +14,17 @@ from doit.cmd_run import Run
 from doit.cmdparse import CmdOption, CmdParse, CmdParseError
 from doit.doit_cmd import DoitMain
 from doit.exceptions import BaseFail, TaskError, TaskFailed
+from doit.loader import load_tasks
 from doit.reporter import ErrorOnlyReporter
 from doit.task import Task
 
-from pipeline.cli import BAD_USAGE, INTERRUPTED
-from pipeline.cli.call import Call
-from pipeline.cli.commands import COMMANDS, module_of
+from pipeline.cli.commands import COMMANDS
+from pipeline.cli.failures import as_triage_error, fatal
+from pipeline.cli.invocation import Invocation
 from pipeline.cli.line import (
     CLEAN,
     PROGRAM,
     Asked,
-    Resolved,
     parser_of,
     read_line,
     resolve,
@@ -35,11 +34,13 @@ from pipeline.cli.project import Project
 from pipeline.cli.record import forgive_a_full_disk, record_config
 from pipeline.errors import TriageError
 from pipeline.tasks.stages import Stage, Stages
-from pipeline.terminal import note
+from pipeline.terminal import note, warn
 
 TaskFields = dict[str, Any]
 
 _STAGE_NAMES = ("roundtrip", "parse", "categorize", "aggregate")
+_DEFAULT = "_default"  # stands for another project's tasks, whose names are known only once made
+_CREATORS = {f"task_{name}" for name in (*COMMANDS, *_STAGE_NAMES, _DEFAULT)}
 _RAN = "ran"  # in doit's record of a stage, until `doit forget`
 _OBJECTS_PER_COLLECTION = 500_000  # the stages make many objects, and few cycles
 
@@ -48,8 +49,8 @@ class Request(NamedTuple):
     """What doit was asked to do."""
 
     words: list[str]  # the tasks to run, with their arguments
+    options: dict[str, Any]  # doit's own, as typed
     action: str = "run"  # or another of doit's own commands, such as list
-    always: bool = False
 
 
 class Graph:
@@ -60,7 +61,8 @@ class Graph:
         self._project = project
         self._request = request
         self._dodo = dodo
-        self._begun = False
+        self._is_run = request.action == "run"
+        self._is_script = project.program == PROGRAM
 
     @classmethod
     def for_doit(cls, dodo: dict[str, Any]) -> "Graph":
@@ -71,31 +73,37 @@ class Graph:
 
     def config(self) -> dict[str, Any]:
         """What belongs in DOIT_CONFIG."""
-        runs_stages = self._request.action == "run" and (
-            self._project.program != PROGRAM
-            or any(each.needs_stages for each in self._line.values())
-        )
-        return {
+        config = {
             "default_tasks": ["classify"],
-            "reporter": ErrorOnlyReporter,
+            "reporter": _Reporter,
             "forget_sub": True,  # `doit forget` reaches the stages behind the default task
             "par_type": "thread",  # the tasks share what they read, and use all cores themselves
-            **record_config(self._project.build, create=runs_stages),
         }
+        own = self._dodo.get("DOIT_CONFIG", {})
+        if "backend" in self._options or own.keys() & {"dep_file", "codec_cls"}:
+            return config  # the user keeps a record of another kind
+        runs_stages = self._is_run and (
+            not self._is_script or any(each.needs_stages for each in self._line.values())
+        )
+        return config | record_config(self._project.build, create=runs_stages)
 
     def install(self) -> None:
         """Add every task to the dodo.py. This project's own spells the same stages out."""
-        own = self._dodo.get("DOIT_CONFIG", {})
-        config = self.config() | {"default_tasks": self._other_tasks() or ["classify"]}
-        if self._project.program != PROGRAM:
+        if taken := self._dodo.keys() & _CREATORS:
+            with fatal():
+                raise TriageError(
+                    f"{self._dodo['__file__']}: add_tasks would replace {min(taken)}. Rename it."
+                )
+        config = self.config() | {"default_tasks": [_DEFAULT]}
+        if not self._is_script:
             del config["reporter"]
-        if own.keys() & {"backend", "dep_file", "codec_cls"}:
-            del config["backend"], config["dep_file"], config["codec_cls"]
         self._dodo.update(
             self.commands(),
-            DOIT_CONFIG=config | own,
+            DOIT_CONFIG=config | self._dodo.get("DOIT_CONFIG", {}),
+            task__default=lambda: {"actions": None, "task_dep": self._default_tasks},
             task_roundtrip=lambda: (
-                self.roundtrip() | {"targets": self.target(self.stages.sources.settings.dump)}
+                self.roundtrip()
+                | {"targets": self.if_dumping(*self.target(self.stages.sources.settings.dump))}
             ),
             task_parse=lambda: (
                 self.stage(self.stages.parse)
@@ -127,58 +135,42 @@ class Graph:
         finally:
             stages.close()
 
-    @cached_property
+    @property
     def stages(self) -> Stages:
         """The stages, under the settings that the command line comes to."""
-        settings = self._resolved.settings
-        force = settings.force or self._request.always
-        return Stages(settings._replace(force=force), self._project.cache)
+        return self._invocation.stages
 
     def target(self, path: Path | str) -> list[str]:
         """Both spellings of a path, since doit matches a `file_dep` to a target by its text."""
         return [os.path.relpath(path), str(path)]
 
-    def if_dumping(self, task: str) -> list[str]:
-        """A dependency that holds only on a command line with `dump`."""
-        return [task] if "dump" in self._line else []
+    def if_dumping(self, *names: str) -> list[str]:
+        """Dependencies or targets that hold only on a command line with `dump`."""
+        return list(names) if "dump" in self._line else []
 
     def roundtrip(self) -> TaskFields:
         """The task that runs the library. Nothing shows when that changes, so it always runs."""
-
-        def act() -> None:
-            from pipeline.cli.commands.dump import round_trip
-
-            if "dump" not in self._line:
-                remedy = self._project.command("dump", "--help")
-                raise TriageError(f"this task is a stage of `dump`. See `{remedy}`.")
-            self._begin()
-            round_trip(self._call(self._line["dump"]))
-
         forgive_a_full_disk()
         doc = "Stage of dump: run the library on the corpus, and keep the pairs that differ."
-        return _fields(act, doc)
+        return _fields(self._invocation.round_trip, doc)
 
     def stage(self, stage: Stage) -> TaskFields:
         """A stage's action and its check."""
 
         def up_to_date(task: Task, values: dict[str, Any]) -> bool:
+            if _RAN not in values or self._options.get("always"):
+                return False
             try:
-                with _as_triage_error():
-                    self._begin()
-                    fresh = _RAN in values and not self._request.always and stage.up_to_date()
-                    if fresh:
-                        self._after(stage)
-                    return fresh
+                with as_triage_error():
+                    return self._invocation.skips(stage) if self._is_run else stage.up_to_date()
             except TriageError:
                 return False  # only an action may fail, and the action meets the same error
 
         def act() -> dict[str, bool]:
-            self._begin()
-            stage.run()
-            self._after(stage)
+            self._invocation.run_stage(stage)
             return {_RAN: True}
 
-        cleaning = [self._clean] if stage is self.stages.parse else []
+        cleaning = [_Cleaning(self._project)] if stage is self.stages.parse else []
         return _fields(act, stage.__doc__) | {"uptodate": [up_to_date], "clean": cleaning}
 
     def commands(self) -> dict[str, Callable[[], Task]]:
@@ -186,73 +178,59 @@ class Graph:
         return {f"task_{name}": (lambda name=name: self._command(name)) for name in COMMANDS}  # type: ignore[misc]
 
     def _command(self, name: str) -> Task:
-        def act() -> bool | None:
-            asked = self._line.get(name) or read_line(self._project, [name], ())[name]
-            return module_of(name).run(self._call(asked))
-
         asked, order = self._line.get(name), list(self._line)
         needs_stages = asked.needs_stages if asked else COMMANDS[name].reads_last_run
         earlier = order[: order.index(name)] if asked else []
         task = _CommandTask(
             name,
             task_dep=[*earlier, *(["aggregate"] if needs_stages else [])],
-            **_fields(act, COMMANDS[name].purpose),
+            **_fields(partial(self._invocation.run_command, name), COMMANDS[name].purpose),
         )
         task.own_words = asked.words if asked else []
         if self._request.action == "help" and name in self._request.words:
             task.doc = "\n" + parser_of(self._project.program, name).format_help().rstrip()
         return task
 
-    def _call(self, asked: Asked) -> Call:
-        later = list(self._line.values())[1 + [*self._line, asked.name].index(asked.name) :]
-        repeated = any(COMMANDS[each.name].summarises and each.needs_stages for each in later)
-        return Call(self._project, asked.arguments, self.stages, repeated)
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {**self._dodo.get("DOIT_CONFIG", {}), **self._request.options}
 
-    def _begin(self) -> None:
-        if self._request.action == "run" and not self._begun:
-            self.stages.begin()
-            self._begun = True
-            note(*filter(None, [self._resolved.remark]))
+    @cached_property
+    def _users_tasks(self) -> list[Task]:
+        """Copies of the user's tasks: only a made task tells its name, options and targets."""
+        theirs = {name: each for name, each in self._dodo.items() if name not in _CREATORS}
+        return list(load_tasks(theirs, allow_delayed=True))
 
-    def _after(self, stage: Stage) -> None:
-        """Once the report stands, say what it took, and remember what was asked for."""
-        if self._request.action != "run" or stage is not self.stages.aggregate:
-            return
-        settings = self.stages.sources.settings
-        classifying = any(COMMANDS[name].classifies for name in self._line)
-        if classifying or self.stages.parse.store.parsed:
-            self.stages.parse.tell()
-        if classifying and not self._resolved.is_sample:
-            self._project.remember(settings)
-        self.stages.finish()
-
-    def _clean(self, dryrun: bool) -> None:
-        if not dryrun:
-            with _fatal():
-                self._project.clean()
-
-    def _other_tasks(self) -> list[str]:
-        names = [name.removeprefix("task_") for name in self._dodo if name.startswith("task_")]
-        return [name for name in names if name not in COMMANDS and name not in _STAGE_NAMES]
+    @property
+    def _default_tasks(self) -> list[str]:
+        named = self._options.get("default_tasks") or []
+        if named == [_DEFAULT]:
+            return [task.name for task in self._users_tasks] or ["classify"]
+        return list(named)
 
     @cached_property
     def _line(self) -> dict[str, Asked]:
-        words = self._request.words if self._request.action == "run" else []
-        if self._request == Request([], always=self._request.always):
-            words = [
-                each for each in self._dodo["DOIT_CONFIG"]["default_tasks"] if each in COMMANDS
-            ]
-        tasks = [] if self._project.program == PROGRAM else [*self._other_tasks(), *_STAGE_NAMES]
-        with _fatal():
-            return read_line(self._project, words, tasks)
+        words = (self._request.words or self._default_tasks) if self._is_run else []
+        others: dict[str, Callable[[list[str]], list[str]]] = dict.fromkeys(_STAGE_NAMES, list)
+        for task in self._users_tasks:
+            others |= dict.fromkeys(task.targets, list) | {task.name: partial(_words_after, task)}
+        with fatal():
+            return read_line(self._project, words, None if self._is_script else others)
 
     @cached_property
-    def _resolved(self) -> Resolved:
-        project, sample = self._project, self._project.sample
-        if self._other_tasks():  # they look for the report in its usual place
+    def _invocation(self) -> Invocation:
+        project, options, sample = self._project, self._options, self._project.sample
+        if self._users_tasks:  # they look for the report in its usual place
             sample = sample._replace(out=project.defaults.out)
-        with _fatal():
-            return resolve(project, self._line, None if project.program == PROGRAM else sample)
+        with fatal():
+            if self._is_run and options.get("num_process") and options.get("par_type") == "process":
+                raise TriageError(
+                    "these tasks share what they read, and use all cores. Leave out `-P process`."
+                )
+            resolved = resolve(project, self._line, None if self._is_script else sample)
+        if self._is_run and options.get("always"):
+            resolved = resolved._replace(settings=resolved.settings._replace(force=True))
+        return Invocation(project, self._line, resolved)
 
 
 class _CommandTask(Task):  # type: ignore[misc]
@@ -267,37 +245,69 @@ class _CommandTask(Task):  # type: ignore[misc]
         return list(args or ())[len(own) :]
 
 
+class _Reporter(ErrorOnlyReporter):  # type: ignore[misc]
+    """Leaves standard output to the results, and says why a task that was asked for did nothing."""
+
+    def write(self, text: str) -> None:
+        note(*text.splitlines())
+
+    def skip_ignore(self, task: Task) -> None:
+        warn(f"{task.name} did not run, because of `doit ignore`. `doit forget --all` undoes that.")
+
+
+class _Cleaning:
+    """The action of `doit clean`, which prints its repr."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def __call__(self, dryrun: bool) -> None:
+        if not dryrun:
+            with fatal():
+                self._project.clean()
+
+    def __repr__(self) -> str:
+        paths = map(self._project.short, self._project.disposable())
+        return f"<remove {', '.join(paths) or 'nothing'}>"
+
+
 def run_script(argv: list[str]) -> int:
     """Run a command line of the console script."""
     words = starting_with_command(argv)
-    project = Project(Path.cwd(), Path.cwd(), PROGRAM)
-    if words == [CLEAN]:
-        with _fatal():
+    with fatal():
+        project = Project(Path.cwd(), Path.cwd(), PROGRAM)
+        if words == [CLEAN]:
             project.clean()
-        return 0
-    return Graph(project, Request(words), {}).run()
+            return 0
+    return Graph(project, Request(words, {}), {}).run()
 
 
 def _request_of(argv: list[str]) -> Request:
     """Read doit's own part of its command line, with doit's own parser."""
-    options = Run.base_options + DodoTaskLoader.cmd_options + Run.cmd_options
-    parser = CmdParse([CmdOption(each) for each in options])
-    actions = {command.get_name() for command in DoitMain.DOIT_CMDS}
-    given: dict[str, Any] = {}
-    words = argv
-    while words and (words[0].startswith("-") or words[0] == "run" or "=" in words[0]):
-        try:
-            given, words = (
-                parser.parse_only(words, given) if words[0][0] == "-" else (given, words[1:])
-            )
-        except CmdParseError:  # doit says what is wrong
-            return Request([], action="unknown")
-    if words and words[0] in actions:
-        return Request(words[1:], action=words[0])
-    if given.get("num_process") and given.get("par_type") == "process":
-        note("error: these tasks share what they read, and use all cores. Leave out `-P process`.")
-        raise SystemExit(BAD_USAGE)
-    return Request(words, always=bool(given.get("always")))
+    actions = {command.get_name(): command for command in DoitMain.DOIT_CMDS}
+    options: dict[str, Any] = {}
+    action, words = None, argv
+    try:
+        while words:
+            if words[0].startswith("-") and words[0] != "-":
+                known = Run.base_options + DodoTaskLoader.cmd_options
+                known += actions[action or "run"].cmd_options
+                options, words = CmdParse(map(CmdOption, known)).parse_only(words, options)
+            elif "=" in words[0]:
+                words = words[1:]
+            elif words[0] in actions and not action:
+                action, *words = words
+            else:
+                break
+    except CmdParseError:  # doit says what is wrong
+        return Request([], {}, "unknown")
+    return Request(words, options, action or "run")
+
+
+def _words_after(task: Task, words: list[str]) -> list[str]:
+    """What is left of a line once a task of the user's has taken its arguments."""
+    rest = task.init_options(words)
+    return [] if task.pos_arg else list(words if rest is None else rest)
 
 
 def _fields(act: Callable[[], Any], doc: str | None) -> TaskFields:
@@ -307,7 +317,7 @@ def _fields(act: Callable[[], Any], doc: str | None) -> TaskFields:
 def _reporting(act: Callable[[], Any]) -> BaseFail | dict[str, bool] | None:
     """An action's result as doit wants it. An error is printed here, as one line."""
     try:
-        with _as_triage_error():
+        with as_triage_error():
             result = act()
     except TriageError as error:
         note(f"error: {error}")
@@ -315,28 +325,3 @@ def _reporting(act: Callable[[], Any]) -> BaseFail | dict[str, bool] | None:
     if result is False:
         return TaskFailed("a gate tripped", report=False)
     return result if isinstance(result, dict) else None
-
-
-@contextmanager
-def _as_triage_error() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        raise TriageError(
-            f"{place}{error.strerror or error}. Check the path, its permissions and the free space."
-        ) from None
-    except KeyboardInterrupt:
-        note("Interrupted.")
-        raise SystemExit(INTERRUPTED) from None
-
-
-@contextmanager
-def _fatal() -> Iterator[None]:
-    """For an error outside any task."""
-    try:
-        with _as_triage_error():
-            yield
-    except TriageError as error:
-        note(f"error: {error}")
-        raise SystemExit(BAD_USAGE) from None

@@ -3,8 +3,10 @@
 doit's own parser drops any argument that holds `=`, and takes no option after a positional one.
 """
 
+import os
+import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Collection
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -12,6 +14,7 @@ from pipeline import __version__
 from pipeline.cli import BAD_USAGE
 from pipeline.cli.call import REPORT_FILE, replaceable
 from pipeline.cli.commands import COMMANDS, module_of
+from pipeline.cli.options import Option
 from pipeline.cli.project import Project
 from pipeline.errors import TriageError, did_you_mean
 from pipeline.tasks.sources import Settings, Sources
@@ -20,6 +23,10 @@ from pipeline.terminal import note
 PROGRAM = "roundtrip-triage"
 CLEAN = "clean"
 _SAVED_REPORTS = ("old", "report")  # the arguments that name one
+_VARIABLE = re.compile(r"\w+=")  # of doit's command line
+
+# doit's other tasks and targets. Each takes its arguments from a line, and gives back the rest.
+OtherTasks = Mapping[str, Callable[[list[str]], list[str]]]
 
 
 class Asked(NamedTuple):
@@ -88,16 +95,22 @@ def starting_with_command(words: list[str]) -> list[str]:
     return None
 
 
-def read_line(project: Project, words: list[str], tasks: Collection[str]) -> dict[str, Asked]:
-    """The commands of a line, in order. `tasks` are doit's others, whose words are left to doit."""
+def read_line(
+    project: Project, words: list[str], others: OtherTasks | None = None
+) -> dict[str, Asked]:
+    """The commands of a line, in order. Under doit, the words of the `others` are left to it."""
     line: dict[str, Asked] = {}
     while words:
         name, *words = words
         if name not in COMMANDS:
+            words = others[name](words) if others and name in others else words
             continue
         if ending := next((each for each in line if COMMANDS[each].ends_the_line), None):
             raise TriageError(f"`{name}` cannot follow `{ending}` on one line. Run it afterwards.")
-        end = _own_words(project, name, words, {*COMMANDS, *tasks} - {"dump", name, *line})
+        starts = {*COMMANDS, *(others or ())} - {"dump", name, *line}
+        if others is not None:
+            starts.update(filter(_VARIABLE.match, words))
+        end = _own_words(project, name, words, starts)
         own, words = words[:end], words[end:]
         parser = parser_of(project.program, name)
         arguments = parser.parse_args(own) if "--" in own else parser.parse_intermixed_args(own)
@@ -105,20 +118,27 @@ def read_line(project: Project, words: list[str], tasks: Collection[str]) -> dic
     return line
 
 
-def _own_words(project: Project, name: str, words: list[str], tasks: set[str]) -> int:
-    """A task's name starts the next task, unless this command has a use for the word."""
+def _own_words(project: Project, name: str, words: list[str], starts: set[str]) -> int:
+    """How many words are a command's: up to one of `starts` for which it has no use."""
     options = module_of(name).OPTIONS
     valued = {flag for each in options if "metavar" in each.fields for flag in each.flags}
-    needed = [each.fields.get("nargs") not in ("?", "*") for each in options if each.is_positional]
+    places = [each for each in options if each.is_positional]
     for position, word in enumerate(words):
         if word == "--":
             break
         if word.startswith("-") or (position and words[position - 1] in valued):
             continue
-        wanted = bool(needed) and (needed.pop(0) or project.path(word).exists())
-        if word.partition(":")[0] in tasks and not wanted:
+        wanted = bool(places) and _fits(places.pop(0), project.path(word))
+        if not wanted and {word, word.partition(":")[0]} & starts:
             return position
     return len(words)
+
+
+def _fits(place: Option, path: Path) -> bool:
+    """Whether a positional argument must be given, or else is there to be taken."""
+    if place.fields.get("nargs") not in ("?", "*"):
+        return True
+    return os.path.isdir(path) if place.fields["metavar"].endswith("DIR") else os.path.exists(path)
 
 
 def resolve(project: Project, line: dict[str, Asked], sample: Settings | None) -> Resolved:
@@ -139,7 +159,7 @@ def resolve(project: Project, line: dict[str, Asked], sample: Settings | None) -
         remark = f"Repeating the last run: {project.as_typed(settings)}"
     if getattr(arguments, "out", None):
         _check_out(settings)
-    if settings.out.resolve() in _saved_reports(project, line):
+    if _real(settings.out) in _saved_reports(project, line):
         if asked:
             raise TriageError(
                 f"{settings.out}: this report is both read and written here. "
@@ -150,13 +170,16 @@ def resolve(project: Project, line: dict[str, Asked], sample: Settings | None) -
 
 
 def _check_out(settings: Settings) -> None:
-    out = replaceable(settings.out, REPORT_FILE).resolve()
-    if out in {path.resolve() for path in Sources(settings).files} or (
-        out.parent == settings.dump.resolve() and out.suffix != ".json"
-    ):
+    out, dump = _real(replaceable(settings.out, REPORT_FILE)), _real(settings.dump)
+    inputs = {dump, *map(_real, Sources(settings).files)}
+    if out in inputs or (out.parent == dump and out.suffix != ".json"):
         raise TriageError(f"{settings.out}: the report would replace an input. Name another --out.")
 
 
 def _saved_reports(project: Project, line: dict[str, Asked]) -> set[Path]:
     typed = [getattr(each.arguments, key, None) for each in line.values() for key in _SAVED_REPORTS]
-    return {project.path(each).resolve() for each in typed if each}
+    return {_real(project.path(each)) for each in typed if each}
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises on a loop of links

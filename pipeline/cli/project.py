@@ -114,14 +114,21 @@ class Project(NamedTuple):
                 words += [f"--{key}", self.short(path)]
         return shlex.join(words)
 
+    def disposable(self) -> list[Path]:
+        """What `clean` would remove: the cache, and the reports and pages in default places."""
+        reports = [self.defaults.out, self.sample.out]
+        paths = [self.cache, *reports, *map(page_beside, reports), self._last_run]
+        return list(filter(os.path.lexists, paths))
+
     def clean(self) -> None:
-        """Remove the cache, and the reports and pages in their default places."""
-        if self.cache.exists():
-            shutil.rmtree(self.cache)
-        for report in (self.defaults.out, self.sample.out):
-            report.unlink(missing_ok=True)
-            page_beside(report).unlink(missing_ok=True)
-        self._last_run.unlink(missing_ok=True)
+        """Remove all that is disposable."""
+        for path in self.disposable():
+            try:
+                shutil.rmtree(path) if path == self.cache else path.unlink()
+            except OSError as error:
+                raise TriageError(
+                    f"{path}: cannot remove it: {error.strerror or error}. Check its permissions."
+                ) from None
 
     @property
     def _last_run(self) -> Path:

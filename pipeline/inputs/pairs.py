@@ -17,6 +17,7 @@ def read_pair(pair: Pair) -> tuple[bytes, bytes] | PairFacts:
 
 
 def read_side(path: str, is_expected: bool) -> bytes | PairFacts:
+    """One document, or the facts of a pair in which it cannot be read."""
     try:
         status = os.stat(path)
         if status.st_size > MAX_BYTES:

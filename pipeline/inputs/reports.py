@@ -78,6 +78,8 @@ def _from_format_1(stored: Any) -> Report:
 def _check_names(report: Report) -> None:
     """What the types leave open: that each name means something."""
     datetime.fromisoformat(report["generated"])
+    if empty := [bug["name"] for bug in report["bugs"] if not bug["causes"]]:
+        raise ValueError(f"the bug '{empty[0]}' has no cause")
     rows = report["files"]
     categories = {row["primary_category"] for row in rows}.union(report["summary"]["by_category"])
     categories.update(each for row in rows for each in row["secondary_categories"])

@@ -5,10 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.files import read_bytes
-from pipeline.inputs.dump import (
-    Listing,
-    list_dump,
-)
+from pipeline.inputs.dump import Listing, list_dump
 from pipeline.inputs.rules import RULES_FILE, Rules, parse_rules
 from pipeline.inputs.sidecars import INDEX_FILE, read_sidecars, sidecar_stems
 from pipeline.inputs.verdicts import VERDICTS_FILE, read_verdicts

@@ -36,6 +36,7 @@ class Stages:
         self.parse = Parse(self._cache, self.sources)
         self.categorize = Categorize(self._cache, self.sources, self.parse)
         self.aggregate = Aggregate(self._cache, self.sources, self.categorize)
+        self.in_order: tuple[Stage, ...] = (self.parse, self.categorize, self.aggregate)
 
     def begin(self) -> None:
         """Wait until no other run of this project is in its stages."""
@@ -43,14 +44,15 @@ class Stages:
 
     def finish(self) -> None:
         """Let the next run in. The report stays open, so that one cannot replace it under us."""
-        self._written = self.aggregate.report_file.open("rb")
-        if self._lock:
-            self._lock.close()
+        written = self.aggregate.report_file.open("rb")
+        self.close()
+        self._written = written
 
     def close(self) -> None:
         """Let go of all that is open."""
         for stream in filter(None, (self._lock, self._written)):
             stream.close()
+        self._lock = self._written = None
 
     @cached_property
     def report(self) -> Report:

@@ -19,6 +19,18 @@ def task_mine():
             "file_dep": ["{REPORT}"], "targets": ["mine.txt"]}}
 """
 ANOTHER_PROJECT = f"import pipeline\n{MINE}\npipeline.add_tasks(globals())\n"
+WITH_ARGUMENTS = """
+def task_greet():
+    who = {"name": "who", "long": "who", "default": ""}
+    return {"actions": ["echo hello %(who)s"], "params": [who], "verbosity": 2}
+def task_rest():
+    return {"actions": ["echo rest %(words)s"], "pos_arg": "words", "verbosity": 2}
+"""
+ODDLY_NAMED = f"""
+task_count = 1
+def task_harness():
+    return {{"basename": "my-dump", "actions": ["mkdir -p {DUMP}"], "targets": ["{DUMP}"]}}
+"""
 
 
 def append(project, name, addition="\n"):
@@ -109,6 +121,7 @@ def test_dodo_and_add_tasks_give_one_graph(three, monkeypatch):
     monkeypatch.setattr("pipeline.cli.graph.forgive_a_full_disk", lambda: None)
     other = {"__file__": three.folder / "dodo.py"}
     pipeline.add_tasks(other)
+    del other["task__default"]
     assert graph(runpy.run_path(str(three.folder / "dodo.py"))) == graph(other)
     assert graph(other)["task_parse"][1] == ["roundtrip"]
 
@@ -151,6 +164,52 @@ def test_help_lists_the_options(checkout):
 
 def test_processes_are_refused_in_one_line(checkout):
     assert checkout.doit("-n", "2", "-P", "process", status=2).err.count("\n") == 1
+    checkout.write("dodo.py", f"DOIT_CONFIG = {{'par_type': 'process'}}\n{ANOTHER_PROJECT}")
+    assert "-P process" in checkout.doit("-n", "2", status=2).err
+
+
+def test_the_words_of_my_own_tasks_are_not_read_as_commands(three):
+    append(three, "dodo.py", MINE + WITH_ARGUMENTS)
+    said = three.doit("greet", "--who", "diff", "classify", "who=x", "rest", "dump").out
+    assert "hello diff" in said and "Classified 3 files" in said and "rest dump" in said
+    for _ in ("absent", "there"):
+        assert "Classified 3 files" in three.doit("classify", "mine.txt").out
+        assert (three.folder / "mine.txt").exists()
+
+
+def test_my_own_tasks_stay_the_default_whatever_names_them(project):
+    project.write("dodo.py", f"import pipeline\n{ODDLY_NAMED}\npipeline.add_tasks(globals())")
+    project.doit()
+    assert (project.folder / DUMP).is_dir()
+    project.write("dodo.py", "import pipeline\npipeline.add_tasks(globals())")
+    project.pair("a", "<r/>")
+    assert "Classified 1 file" in project.doit().out
+
+
+def test_a_task_of_my_own_is_never_replaced(project):
+    project.write("dodo.py", ANOTHER_PROJECT.replace("task_mine", "task_report"))
+    assert "would replace task_report" in project.doit("report", status=2).err
+
+
+def test_another_backend_keeps_a_record_of_its_own(three):
+    three.doit("classify")
+    assert ran(three, "--backend", "sqlite3", "classify") == (ALL, 0)
+    assert three.doit("list", "--backend", "sqlite3", "--status", "parse").out.startswith("U")
+
+
+def test_leaving_out_a_stage_gives_no_stale_result(three):
+    three.run("classify")
+    three.pair("d", "<r><d/></r>", "<r/>")
+    for task in ("summary", "aggregate"):
+        assert "--single" in three.doit("-s", task, status=2).err
+    three.doit("ignore", "parse")
+    assert "summary did not run" in three.doit("summary").err
+
+
+def test_a_fresh_stage_that_doit_runs_anyway_is_told_of_once(three):
+    three.doit("classify")
+    result = three.doit("--check_file_uptodate", "timestamp", "classify", "plan")
+    assert result.err.count("Parsed") == 1
 
 
 def test_with_no_dump_named_the_rest_of_the_last_run_is_kept(project):
@@ -215,6 +274,8 @@ def test_clean_spares_dumps_fixtures_and_saved_reports(checkout):
     checkout.pair("a", "<r><a/></r>", "<r/>")
     checkout.doit("classify", "report", "fixtures")
     checkout.doit("classify", "--out", "build/api/main.json")
+    assert f"remove build/roundtrip-cache, {REPORT}" in checkout.doit("clean", "-n").out
+    assert (checkout.folder / REPORT).exists()
     checkout.doit("clean")
     assert sorted(os.listdir(checkout.folder / "build")) == ["api", "doit-record.json"]
     assert sorted(os.listdir(checkout.folder / "build" / "api")) == ["main.json", "roundtrip-dump"]

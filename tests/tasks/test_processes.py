@@ -121,7 +121,8 @@ def test_two_runs_at_once(busy):
     ("fault", "status", "said"),
     [("KeyboardInterrupt", 130, "Interrupted"), ("ImportError", 2, "Windows")],
 )
-def test_a_fault_at_start_up_is_one_line(fault, status, said):
+@pytest.mark.parametrize("entry", ['main(["--version"])', "graph_of({})"])
+def test_a_fault_at_start_up_is_one_line(entry, fault, status, said):
     program = f"""
 import sys
 class Finder:
@@ -130,8 +131,8 @@ class Finder:
             raise {fault}
 sys.modules.pop("fcntl", None)
 sys.meta_path.insert(0, Finder)
-from pipeline.cli import main
-sys.exit(main(["--version"]))
+from pipeline.cli import graph_of, main
+sys.exit({entry})
 """
     result = subprocess.run(
         [sys.executable, "-c", program], env=ENVIRONMENT, capture_output=True, text=True
@@ -142,7 +143,7 @@ sys.exit(main(["--version"]))
 
 def test_a_cache_that_cannot_be_removed(project):
     project.write("build/roundtrip-cache", "")
-    assert "roundtrip-cache" in project.refused("clean")
+    assert "build/roundtrip-cache: cannot remove" in project.refused("clean")
 
 
 @pytest.mark.parametrize("room", [100, 1800])
@@ -177,6 +178,22 @@ def test_limits_hold_under_a_cap_on_memory_and_time(project):
     os.truncate(project.folder / DUMP / "large.actual.xml", MAX_BYTES + 1)
     finished(project.start("classify", preexec_fn=cap))
     assert project.causes() == {"deep": ["input:oversized"], "large": ["input:oversized"]}
+
+
+def test_a_command_that_runs_out_of_memory_is_one_message(project, monkeypatch):
+    def greedy(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("pipeline.cli.commands.diff.pair_facts", greedy)
+    project.write("a.xml", "<r/>")
+    assert "not enough memory" in project.refused("diff", "a.xml", "a.xml")
+
+
+@pytest.mark.parametrize("closed", [1, 2])
+def test_a_closed_stream_is_no_error(project, closed):
+    project.pair("a", "<r/>")
+    result = finished(project.start("classify", preexec_fn=partial(os.close, closed)))
+    assert ("Classified" in result.out, "Parsed" in result.err) == (closed == 2, closed == 1)
 
 
 def test_a_closed_pipe_is_no_error(project):
