@@ -26,11 +26,11 @@ from pipeline.align.siblings import (
     unpaired,
 )
 from pipeline.align.traits import Traits
-from pipeline.model.kinds import ADD, DROP, VALUE
+from pipeline.model.causes import place_of
+from pipeline.model.kinds import VALUE
 
 Differing = list[tuple[int, int, Difference]]  # matches, each with what differs in it
 
-_ONE_SIDED = (DROP.name, ADD.name)
 _REPAIRINGS = 4
 _SAMPLE = 32
 _EXACT_MATCHES = 64 * 64
@@ -166,17 +166,17 @@ def _justified(
 def _needs_no_more(in_order: Iterable[frozenset[str]], crossing: frozenset[str]) -> bool:
     """Whether a shuffle removes none of the cause ids that keeping order needs.
 
-    An element dropped from one sibling and added to another has moved. To explain that away at
-    the price of a new cause is no gain.
+    One kind of element that is dropped from a sibling and added to another has moved. To explain
+    that away by changing a value is no gain.
     """
     needed: set[str] = set()
     for causes in in_order:
-        if not all(each.partition(":")[0] in _ONE_SIDED for each in causes - crossing):
+        if not all(place_of(each).kind.takes_subtree for each in causes - crossing):
             return False
         needed |= causes
-    places = Counter([each.partition(":")[2] for each in needed - crossing])
-    is_move = all(count == len(_ONE_SIDED) for count in places.values())
-    return not places or (is_move and not crossing <= needed)
+    removed = [place_of(each)[1:] for each in needed - crossing]
+    is_move = len(removed) == 2 and removed[0] == removed[1]
+    return not removed or (is_move and VALUE in [place_of(each).kind for each in crossing - needed])
 
 
 def _causes(siblings: Siblings, matches: list[Match]) -> Iterable[frozenset[str]]:
@@ -188,9 +188,13 @@ def _causes(siblings: Siblings, matches: list[Match]) -> Iterable[frozenset[str]
     siblings.weigh(([i for i, _ in matches], [j for _, j in matches]))
     before, after = siblings.expected_traits, siblings.actual_traits
     return (
-        frozenset([str(t[0] if type(t) is tuple else t).partition("=")[0] for t in traits])
+        frozenset([f"{VALUE.name}:{_place(trait)}" for trait in traits])
         for traits in (set(before[i]) ^ set(after[j]) for i, j in matches)
     )
+
+
+def _place(trait: object) -> str:
+    return str(trait[0] if isinstance(trait, tuple) else trait).partition("=")[0]
 
 
 def _repaired(siblings: Siblings, matches: list[Match], spans: list[Span]) -> list[Match]:

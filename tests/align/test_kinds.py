@@ -197,6 +197,7 @@ ORDER = """
     <r><a>1</a><a>2</a><a>3</a></r> | <r><a>3</a><a>1</a></r> | drop:r/a shuffle:r/a
     <r><a>1</a><a>2</a><a>3</a></r> | <r><a>2</a><a>3</a><a>4</a></r> | value:r/a
     <r><a>1</a><a>2</a><a>3</a></r> | <r><a>2</a><a>1</a><a>9</a></r> | value:r/a
+    <r><d><x>one</x></d><d><y>two</y></d></r> | <r><d><y>two</y></d><d><x k="1">one</x></d></r> | add:d/x@k shuffle:r/d
     <r><a>1</a><b/><a>2</a></r> | <r><b/><a>1</a></r> | drop:r/a reorder:/r
     <r><a n="1">x</a><a n="2">y</a></r> | <r><a n="1">y</a><a n="2">x</a></r> | value:r/a
     <r><a n="1" k="p">x</a><a n="2" k="q">y</a></r> | <r><a n="1" k="q">y</a><a n="2" k="p">x</a></r> | shuffle:r/a value:r/a@n
