@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
 
 from pipeline.align.alignment import Alignment
 from pipeline.align.difference import NOWHERE, Change, Elsewhere, Trail, Way
@@ -44,6 +46,10 @@ class _Node(Spot):
         self.content = folds.inside(markup)
         self._positions: dict[str, list[int]] = {}
         self._path = ""
+
+    @cached_property
+    def attributes(self) -> dict[str, str]:
+        return attributes(_head(self))
 
     @property
     def path(self) -> str:
@@ -150,7 +156,7 @@ class Examples:
             return before, after
         is_value = change.old is not None and change.new is not None and not change.to
         if change.attribute:
-            was, now = (attributes(_head(node)).get(change.attribute) for node in (old, new))
+            was, now = (node.attributes.get(change.attribute) for node in (old, new))
             cut = from_first_difference(was, now, MAX_FRAGMENT // 2)
             before, after = (
                 _start_tag(node, change.attribute, self._bindings(change, value), value)
@@ -222,9 +228,9 @@ def _start_tag(
     head = _head(node)
     name = name_of(head)
     if len(head) + len(declarations) >= MAX_FRAGMENT:
-        values = attributes(head)
-        if attribute in values:
-            values = {attribute: ""} | values | {attribute: value or values[attribute]}
+        if attribute in node.attributes:
+            values = {attribute: ""} | dict(islice(node.attributes.items(), MAX_FRAGMENT // 4))
+            values[attribute] = value or node.attributes[attribute]
             head = f"<{name}" + "".join([f' {key}="{each}"' for key, each in values.items()])
     return f"<{name}{declarations}{head[len(name) + 1 :]}>"
 

@@ -5,7 +5,8 @@ change: its texts, its attributes and its empty elements, at any depth.
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import product
 
 from pipeline.align.markup import FOLD, Folds, plain, unmarked
 from pipeline.align.siblings import Match, one_each, sharing, twins, unpaired
@@ -78,17 +79,24 @@ def mostly_the_same(
         return []
     olds = {i: numbered(items) for i, items in before.items()}
     news = {j: numbered(items) for j, items in after.items() if items}
-    matches = []
-    if len(olds) * len(news) > _FEW:
-        matches = [match for match in twins((olds, news)) if allowed(*match)]
-        left, right = unpaired((list(olds), list(news)), matches)
-        olds, news = {i: olds[i] for i in left}, {j: news[j] for j in right}
-    few = len(olds) * len(news) <= _FEW
-    ranked = []
-    for i, j in [(i, j) for i in olds for j in news] if few else sharing(olds, news):
-        shared, sizes = olds[i] & news[j], (len(olds[i]), len(news[j]))
-        share = 2 * len(shared) / sum(sizes)
-        is_most = share > 1 / 2 and 2 * len(shared) >= max(sizes)
-        if is_most and (share == 1 or not is_slight(shared)) and allowed(i, j):
-            ranked.append((-share, i, j))
-    return sorted(matches + one_each([(i, j) for _, i, j in sorted(ranked)]))
+
+    def best(candidates: Iterable[Match]) -> list[Match]:
+        ranked = []
+        for i, j in candidates:
+            shared, sizes = olds[i] & news[j], (len(olds[i]), len(news[j]))
+            share = 2 * len(shared) / sum(sizes)
+            is_most = share > 1 / 2 and 2 * len(shared) >= max(sizes)
+            if is_most and (share == 1 or not is_slight(shared)) and allowed(i, j):
+                ranked.append((-share, i, j))
+        return one_each([(i, j) for _, i, j in sorted(ranked)])
+
+    if len(olds) * len(news) <= _FEW:
+        return best(product(olds, news))
+    # First those that differ only in what one side never has, then those that share a rare item.
+    common = frozenset().union(*olds.values()) & frozenset().union(*news.values())
+    left_alike, right_alike = (
+        {n: items & common for n, items in side.items()} for side in (olds, news)
+    )
+    matches = best(twins((left_alike, right_alike)))
+    left, right = unpaired((list(olds), list(news)), matches)
+    return sorted(matches + best(sharing({i: olds[i] for i in left}, {j: news[j] for j in right})))

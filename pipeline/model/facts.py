@@ -20,13 +20,6 @@ TOO_LARGE = f"larger than the limit of {MAX_BYTES // 10**6} MB"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH:,} elements"
 
 
-class Sameness(NamedTuple):
-    """The differences that count only on request."""
-
-    exact_numbers: bool = False
-    keep_comments: bool = False
-
-
 class Key(NamedTuple):
     """Elements of this name are told apart by an attribute (`@tag`) or by a child's text."""
 
@@ -68,7 +61,8 @@ class Finding(Cause):
     # and no attribute, EMPTY. Of a rename, NAMESPACE or RESHAPED where one fits. Otherwise "".
     manner: str
     # The value before and after, with None for an absent side. An element's value is its text if it
-    # has no child, and else None. For a NAMESPACE rename, they are the two namespaces.
+    # has no child, and else None; a dropped or added one is "" only if it is EMPTY.
+    # For a NAMESPACE rename, they are the two namespaces.
     # A cause lists a bounded number of short values. Its other occurrences have None here.
     values: tuple[str | None, str | None] | None
     # The least and the greatest of |from - to| / max(|from|, |to|), if all of them are numbers.

@@ -29,6 +29,27 @@ def test_many_siblings(monkeypatch, width):
     }
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "wanted"),
+    [
+        ('<a k="{k}" j="1" z="2">t</a>', '<b k="{k}" j="1">t</b>', ["drop:r/a@z", "rename:r/a"]),
+        ("<a>text {n}</a>", "<w><a>text {n}</a></w>", ["wrap:r/w"]),
+        ("<e><p><x>{n}</x></p></e>", "<e><p/><x>{n}</x></e>", ["move:p/x"]),
+        (
+            '<a n="{n}.26"><v>{n}.74</v></a>',
+            '<a n="{n}.3"><v>{n}.7</v></a>',
+            ["value:a/v", "value:r/a@n"],
+        ),
+    ],
+)
+def test_one_bug_in_every_record(old, new, wanted):
+    documents = (
+        "<r>" + "".join(record.format(n=n, k=n % 3) for n in range(1500)) + "</r>"
+        for record in (old, new)
+    )
+    assert counts(*documents) == dict.fromkeys(wanted, 1500)
+
+
 def test_much_at_the_bottom_of_a_deep_document():
     rows = "".join(f'<r i="{n}" x="1"/>' for n in range(2000))
     expected = "<a k='1'><a/>" * 900 + rows + "</a>" * 900
