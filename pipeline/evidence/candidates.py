@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
     parts: tuple["Candidate", ...] = ()  # of two conditions, each on its own
 
 
-class Pool:
+class SitePool:
     """All blocks' described sites. A set of them is a bit mask, each block at a whole byte."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 from pipeline.classify.overview import ranked
 from pipeline.errors import counted
 from pipeline.evidence.aspects import Subject
-from pipeline.evidence.candidates import Pool, condition_on
+from pipeline.evidence.candidates import SitePool, condition_on
 from pipeline.evidence.conditions import Condition, worded
 from pipeline.evidence.sites import local_place, site_name
 from pipeline.evidence.survey import Block, Question, local_path
@@ -254,7 +254,7 @@ def _site_noun(question: Question) -> str:
     return f"<{name}> site" if (name := names.pop()) else "document"
 
 
-def _given(question: Question, pool: Pool) -> list[Condition]:
+def _given(question: Question, pool: SitePool) -> list[Condition]:
     """The conditions that need no proof, since there is a reason to ask just those.
 
     A cause was split by what its elements hold. And libraries so often leave out what is empty
@@ -276,7 +276,7 @@ def _given(question: Question, pool: Pool) -> list[Condition]:
 class _Telling:
     """Turns what a search found into plain values."""
 
-    def __init__(self, question: Question, found: list[FileBlock], pool: Pool) -> None:
+    def __init__(self, question: Question, found: list[FileBlock], pool: SitePool) -> None:
         self._found = found
         self._pool = pool
         self._places = {local_place(each) for each in question.causes}

@@ -78,7 +78,7 @@ class Block(NamedTuple):
     is_aligned: bool = True  # if not, none is described, and `miss_count` may be too low
 
 
-class _Tally:
+class _OpenBlock:
     """A block that is being filled."""
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ def survey(
     original: Original, question: Question, allowance: Allowance, families: Families
 ) -> list[Block]:
     """A file's sites for all the places of a question."""
-    tallies: dict[tuple[str, ...], _Tally] = defaultdict(_Tally)
+    filling: dict[tuple[str, ...], _OpenBlock] = defaultdict(_OpenBlock)
     by_name = _places_by_site(tuple(question.causes))
     names = [name for name in by_name if not name or original.may_hold(name)]
     for place in [place for name in names for place in by_name[name]]:
@@ -102,11 +102,13 @@ def survey(
         ids = list({cause["id"]: None for cause in original.causes.get(place, ())})
         own = [each for each in ids if each in question.causes]
         if found.hits is None:
-            tally = tallies[_namespaces(found.sites[0], place)] if found.sites else _Tally()
-            tally.is_named |= bool(own)
+            open_block = (
+                filling[_namespaces(found.sites[0], place)] if found.sites else _OpenBlock()
+            )
+            open_block.is_named |= bool(own)
             ways = [way for each in original.causes.get(place, ()) for way in question.ways(each)]
-            tally.unaligned_hits += min(found.hit_count, sum(way["count"] for way in ways))
-            tally.unaligned_misses += found.miss_count
+            open_block.unaligned_hits += min(found.hit_count, sum(way["count"] for way in ways))
+            open_block.unaligned_misses += found.miss_count
             continue
         for site in found.sites:
             cause = ""
@@ -114,15 +116,15 @@ def survey(
                 if not _is_of_this_part(site, question, place):
                     continue
                 cause = ids[0] if len(ids) == 1 else _spelled_as(site, ids)
-            tally = tallies[() if original.is_plain else _namespaces(site, place)]
-            tally.is_named |= cause in own
-            causes = tally.sites[site]
+            open_block = filling[() if original.is_plain else _namespaces(site, place)]
+            open_block.is_named |= cause in own
+            causes = open_block.sites[site]
             causes[place.attribute] = cause or causes.get(place.attribute, "")
     is_of_files = not any(by_name)
     return [
         block
-        for namespaces, tally in tallies.items()
-        for block in _blocks(original, namespaces, tally, allowance, is_of_files, families)
+        for namespaces, open_block in filling.items()
+        for block in _blocks(original, namespaces, open_block, allowance, is_of_files, families)
     ]
 
 
@@ -137,22 +139,22 @@ def _places_by_site(causes: tuple[str, ...]) -> dict[str, list[Place]]:
 def _blocks(
     original: Original,
     namespaces: tuple[str, ...],
-    tally: _Tally,
+    open_block: _OpenBlock,
     allowance: Allowance,
     is_of_files: bool,
     families: Families,
 ) -> Iterator[Block]:
-    if tally.unaligned_hits or tally.unaligned_misses:
-        counts = tally.unaligned_hits, tally.unaligned_misses
-        yield Block(namespaces, tally.is_named, *counts, 0, 0, {}, [], is_aligned=False)
+    if open_block.unaligned_hits or open_block.unaligned_misses:
+        counts = open_block.unaligned_hits, open_block.unaligned_misses
+        yield Block(namespaces, open_block.is_named, *counts, 0, 0, {}, [], is_aligned=False)
     sites = [
         (element, attribute, cause)
-        for element, causes in tally.sites.items()
+        for element, causes in open_block.sites.items()
         for attribute, cause in causes.items()
     ]
     hits = [number for number, (_, _, cause) in enumerate(sites) if cause]
     misses = [number for number, (_, _, cause) in enumerate(sites) if not cause]
-    heft = max(1.0, sum(map(len, tally.sites)) / (_CHILDREN * len(tally.sites) or 1))
+    heft = max(1.0, sum(map(len, open_block.sites)) / (_CHILDREN * len(open_block.sites) or 1))
     some_hits = _some(hits, allowance.hits, heft)
     # Where hits are many, the file's own misses are the best contrast: as large a share of them.
     in_step = min(len(some_hits), len(misses) * len(some_hits) // max(1, len(hits)))
@@ -176,7 +178,7 @@ def _blocks(
     ]
     mask = sum([1 << each.bit for each in struck])
     yield Block(
-        namespaces, tally.is_named, len(hits), len(misses), len(chosen), mask, observed, struck
+        namespaces, open_block.is_named, len(hits), len(misses), len(chosen), mask, observed, struck
     )
 
 

@@ -12,7 +12,7 @@ from heapq import nlargest
 from itertools import accumulate
 from typing import NamedTuple
 
-from pipeline.evidence.candidates import Candidate, Pool
+from pipeline.evidence.candidates import Candidate, SitePool
 from pipeline.evidence.conditions import Condition
 from pipeline.evidence.luck import Masks, Table, log_chance
 from pipeline.evidence.survey import Block
@@ -49,7 +49,7 @@ class Search:
     """The triggers among some blocks, of which some sites were struck and some spared."""
 
     def __init__(self, blocks: Sequence[Block], of_order: bool) -> None:
-        self.pool = pool = Pool(blocks)
+        self.pool = pool = SitePool(blocks)
         self._hit_weights = _weights(blocks, hits=True)
         self._miss_weights = _weights(blocks, hits=False)
         self._alike: dict[int, list[Candidate]] = {}

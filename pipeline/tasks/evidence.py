@@ -70,7 +70,7 @@ def explained(reading: Reading, names: Sequence[str], cache_root: Path) -> dict[
     if reading.stale:
         stale = unmeasured(f"{reading.stale}. Classify that dump again, or make a new one")
         return {each.name: explanation(each, rows, {}, stale, {}) for each in questions}
-    corpus = _Corpus(reading, cache_root)
+    corpus = _Documents(reading, cache_root)
     results = {each.name: corpus.cached(each) for each in questions}
     if fresh := [each for each in questions if results[each.name] is None]:
         for question, result in _explanations(corpus, fresh):
@@ -83,7 +83,7 @@ def audited(reading: Reading, cache_root: Path) -> Audit:
     """Where the feature index disagrees with what the library kept and lost."""
     if reading.stale:
         raise TriageError(f"this report cannot be audited: {reading.stale}. Classify a new dump.")
-    corpus, index = _Corpus(reading, cache_root), reading.sources.index
+    corpus, index = _Documents(reading, cache_root), reading.sources.index
     members = {name: sorted(each.missing) for name, each in index.items() if each.missing}
     if (result := corpus.cached(members)) is None:
         corpus.store(members, result := _census(corpus, members))
@@ -99,7 +99,7 @@ def _question(report: Report, name: str) -> Question:
     )
 
 
-class _Corpus:
+class _Documents:
     """The documents that a report speaks of: the dump's, and those of passing files, if at hand."""
 
     def __init__(self, reading: Reading, cache_root: Path) -> None:
@@ -229,10 +229,10 @@ class _Corpus:
             yield "Passing files were not seen: this dump has none, and no verdicts to name them."
 
 
-class _Plan:
+class _Inquiry:
     """Which files one question looks at, and how hard."""
 
-    def __init__(self, corpus: _Corpus, question: Question) -> None:
+    def __init__(self, corpus: _Documents, question: Question) -> None:
         self.question = question
         self.places = places = {local_place(each) for each in question.causes}
         self._sizes = corpus.sizes
@@ -292,26 +292,28 @@ class _Plan:
 
 
 def _explanations(
-    corpus: _Corpus, questions: list[Question]
+    corpus: _Documents, questions: list[Question]
 ) -> Iterator[tuple[Question, Explanation]]:
-    plans = [_Plan(corpus, question) for question in questions]
+    inquiries = [_Inquiry(corpus, question) for question in questions]
 
     def wanted(file: str) -> tuple[set[Place], set[str]]:
-        aligning = [plan for plan in plans if plan.may_align(file)]
-        places = {place for plan in aligning for place in plan.places}
-        return places, {each for plan in aligning for each in plan.listed(file)}
+        aligning = [inquiry for inquiry in inquiries if inquiry.may_align(file)]
+        places = {place for inquiry in aligning for place in inquiry.places}
+        return places, {each for inquiry in aligning for each in inquiry.listed(file)}
 
     def answers(file: str, original: Original) -> dict[int, _Answer]:
-        asked = [(number, plan) for number, plan in enumerate(plans) if file in plan.files]
+        asked = [
+            (number, inquiry) for number, inquiry in enumerate(inquiries) if file in inquiry.files
+        ]
         families = Families()
-        found = {number: plan.answer(file, original, families) for number, plan in asked}
+        found = {number: inquiry.answer(file, original, families) for number, inquiry in asked}
         return {number: answer for number, answer in found.items() if answer.blocks}
 
-    files = sorted({file for plan in plans for file in plan.files})
+    files = sorted({file for inquiry in inquiries for file in inquiry.files})
     by_file = corpus.each(answers, files, wanted)
     found = [
         {file: each[number] for file, each in by_file.items() if number in each}
-        for number in range(len(plans))
+        for number in range(len(inquiries))
     ]
 
     def conclude(number: int) -> Explanation:
@@ -326,8 +328,8 @@ def _explanations(
         listed = {file: each.values for file, each in own if each.values}
         return explanation(question, corpus.report["files"], corpus.sizes, measured, listed)
 
-    numbers = range(len(plans))
-    if len(plans) == 1:
+    numbers = range(len(inquiries))
+    if len(inquiries) == 1:
         yield questions[0], conclude(0)
         return
     sizes = [
@@ -342,7 +344,7 @@ def _explanations(
         )
 
 
-def _census(corpus: _Corpus, members: dict[str, list[str]]) -> list[Any]:
+def _census(corpus: _Documents, members: dict[str, list[str]]) -> list[Any]:
     """What was kept, what was lost, and the notes."""
     files = [
         file
