@@ -1,8 +1,10 @@
 """`suite`: the fixtures through the library, as a gate."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from lxml import etree
 
@@ -46,11 +48,17 @@ def run(call: Call) -> bool:
     """Run the fixtures. The gate trips on a failure that is not known."""
     arguments = call.arguments
     junit_file = arguments.junit and call.output(arguments.junit, JUNIT_FILE)
-    fixtures = _fixtures(call)
+    fixtures = _fixtures(call, junit_file)
     results, seconds = _results(call, fixtures) if fixtures else ([], [])
+    namesakes = Counter(fixture.name for fixture in fixtures)
     for fixture, result in zip(fixtures, results, strict=True):
         if arguments.pin and result["passed"] and not fixture.is_pinned:
-            if pin(fixture):
+            if namesakes[fixture.name] > 1:
+                warn(
+                    f"{fixture.document} is not pinned: another document has its name, "
+                    "and would share its JSON file. Rename one of the two."
+                )
+            elif pin(fixture):
                 result.update({"state": "fixed", "pinned": True})
             else:
                 warn(
@@ -64,11 +72,16 @@ def run(call: Call) -> bool:
     return suite["failed"] == suite["known"]
 
 
-def _fixtures(call: Call) -> list[Fixture]:
+def _fixtures(call: Call, junit_file: Path | None) -> list[Fixture]:
     arguments, project = call.arguments, call.project
     folder = (
         project.path(arguments.dir) if arguments.dir else project.home / options.FIXTURES_FOLDER
     )
+    if junit_file and junit_file.resolve().is_relative_to(folder.resolve()):
+        raise TriageError(
+            f"{junit_file}: this is among the fixtures, so it would be taken for one. "
+            "Give --junit a file in another folder."
+        )
     fixtures = load_fixtures(folder)
     # A folder that was named and is not there is a slip, which would open the gate for ever.
     is_slip = arguments.groups or (arguments.dir and not folder.exists()) or folder.is_symlink()
@@ -109,10 +122,9 @@ def suite_lines(suite: Suite, hint: bool) -> Iterator[str]:
         return
     for group in suite["groups"]:
         own = [each for each in suite["fixtures"] if each["group"] == group["group"]]
-        bugs = ", ".join(dict.fromkeys(each["bug"] for each in own if each["bug"]))
-        counts = f"{group['passed']:>3} passed {group['failed']:>3} failed"
-        line = f"{group['group']:<40} {counts}  {bugs}"
-        yield (Bad if group["failed"] else Good)(clip(line.rstrip()))
+        names = dict.fromkeys(each["bug"] or each["cause"] or each["group"] for each in own)
+        counts = f"{group['passed']} passed, {group['failed']} failed: "
+        yield (Bad if group["failed"] else Good)(clip(counts + ", ".join(names)))
         for each in own:
             yield Aside(f"  {'pass' if each['passed'] else 'FAIL'}{_remark(each)} {each['id']}")
             if each["reason"]:
