@@ -90,7 +90,7 @@ def _check_names(report: Report) -> None:
     for what, unknown in (
         ("category", categories - CATEGORIES.keys()),
         ("cause", {each for each in ids if not is_cause_id(each)} | (listed - ids)),
-        ("bug", bugs - {bug["name"] for bug in report["bugs"]} - ids),
+        ("bug", bugs - {bug["name"] for bug in report["bugs"]}),
     ):
         if unknown:
             raise ValueError(f"it has the unknown {what} '{min(unknown)}'")

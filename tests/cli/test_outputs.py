@@ -103,7 +103,7 @@ def test_two_files_may_be_written_in_one_folder_at_once(tmp_path):
         (lambda report: report["bugs"][0].update(causes=[]), "has no cause"),
         (lambda report: report["bugs"][0].update(causes=["drop:r/z"]), "unknown cause"),
         (lambda report: report["files"][0].update(primary_category="Z"), "unknown category"),
-        (lambda report: report["files"][0].update(bugs=["z"]), "unknown bug"),
+        (lambda report: report["bugs"][0].update(name="z"), "unknown bug"),
         (lambda report: report.update(generated="now"), "not a whole report"),
         (lambda report: report.update(rules={"accept": 1}), "rules"),
     ],

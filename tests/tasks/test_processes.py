@@ -12,7 +12,7 @@ from functools import partial
 import pytest
 
 from pipeline import align
-from pipeline.model.facts import MAX_BYTES
+from pipeline.model.facts import MAX_BYTES, TOO_LARGE
 from pipeline.tasks import workers
 from tests.projects import DUMP, ENVIRONMENT, REPORT, finished, running, wait_until
 
@@ -101,6 +101,27 @@ def test_memory_and_jobs_bound_what_runs_at_once(tmp_path, monkeypatch, memory, 
     assert met == {"a": overlap, "b": overlap}
 
 
+def test_ctrl_c_is_left_to_the_parent_of_a_worker():
+    def work(_):
+        return signal.getsignal(signal.SIGINT)
+
+    assert list(workers.spread(work, ["a"], [10**6], "")) == [("a", signal.SIG_IGN)]
+
+
+def test_a_run_that_stops_does_not_wait_for_its_workers(tmp_path):
+    def work(name):
+        if name == "fails":
+            wait_until((tmp_path / "begun").exists)
+            raise ValueError(name)
+        (tmp_path / "begun").touch()
+        time.sleep(15)
+        (tmp_path / "ended").touch()
+
+    with pytest.raises(ValueError, match="fails"):
+        list(workers.spread(work, ["fails", "slow"], [10**6] * 2, "", jobs=2))
+    assert not (tmp_path / "ended").exists()
+
+
 def test_two_runs_at_once(busy):
     """The second waits for the first, however long that takes, and then finds its work done."""
     first = midway(busy)
@@ -146,15 +167,20 @@ def test_a_cache_that_cannot_be_removed(project):
     assert "build/roundtrip-cache: cannot remove" in project.refused("clean")
 
 
-@pytest.mark.parametrize("room", [100, 1800])
-def test_a_full_disk_leaves_the_report_whole(project, room):
+@pytest.mark.parametrize("stopped_at", ["roundtrip-cache", REPORT])
+def test_a_full_disk_leaves_the_report_whole(project, stopped_at):
     project.pair("a", "<r><a/></r>", "<r/>")
+    time.sleep(0.05)  # past the tick, so that the next run need not write the ledger
     project.run("classify")
     before = (project.folder / REPORT).read_bytes()
-    project.pair("b", "<r><b/></r>", "<r/>")
-    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    if stopped_at == REPORT:
+        os.utime(project.folder / REPORT)  # all else is up to date
+    else:
+        project.pair("b", "<r><b/></r>", "<r/>")
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
     result = finished(project.start("classify", preexec_fn=full), 2)
     assert result.err.count("cannot write") == 1
+    assert stopped_at in result.err
     assert (project.folder / REPORT).read_bytes() == before
     assert sorted(os.listdir((project.folder / REPORT).parent)) == [
         "classified.json",
@@ -178,6 +204,7 @@ def test_limits_hold_under_a_cap_on_memory_and_time(project):
     os.truncate(project.folder / DUMP / "large.actual.xml", MAX_BYTES + 1)
     finished(project.start("classify", preexec_fn=cap))
     assert project.causes() == {"deep": ["input:oversized"], "large": ["input:oversized"]}
+    assert project.rows()["large"]["causes"][0]["example"]["actual"] == TOO_LARGE
 
 
 def test_a_command_that_runs_out_of_memory_is_one_message(project, monkeypatch):
