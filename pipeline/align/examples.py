@@ -227,11 +227,10 @@ def _start_tag(
     """A start tag. In a long one the attribute in question comes first, as this value."""
     head = _head(node)
     name = name_of(head)
-    if len(head) + len(declarations) >= MAX_FRAGMENT:
-        if attribute in node.attributes:
-            values = {attribute: ""} | dict(islice(node.attributes.items(), MAX_FRAGMENT // 4))
-            values[attribute] = value or node.attributes[attribute]
-            head = f"<{name}" + "".join([f' {key}="{each}"' for key, each in values.items()])
+    if len(head) + len(declarations) >= MAX_FRAGMENT and attribute in node.attributes:
+        values = {attribute: ""} | dict(islice(node.attributes.items(), MAX_FRAGMENT // 4))
+        values[attribute] = value or node.attributes[attribute]
+        head = f"<{name}" + "".join([f' {key}="{each}"' for key, each in values.items()])
     return f"<{name}{declarations}{head[len(name) + 1 :]}>"
 
 

@@ -136,7 +136,8 @@ class Folds:
         self._notes = notes
         self.has_keys, self.has_notes = bool(keys), bool(notes)
         self._references: dict[tuple[str, ...], str] = {}
-        self._contents: dict[str, Content] = {}
+        self._pieces: dict[str, tuple[str, ...]] = {}
+        self._contents: dict[str, Content] = {}  # of those that have been looked into
         self._sizes: dict[str, int] = {}
 
     def fold(self, markup: str) -> Folded:
@@ -175,7 +176,7 @@ class Folds:
         reference = self._references.get(key)
         if reference is None:
             reference = self._references[key] = f"{FOLD}{len(self._references)}"
-            self._contents[reference] = self._assembled(pieces)
+            self._pieces[reference] = key
         return reference
 
     def content(self, rest: str) -> Content:
@@ -185,12 +186,16 @@ class Folds:
     def split(self, inner: str) -> Content:
         """What stands between a start tag and its end tag."""
         if "<" not in inner:
-            return self._contents[inner] if inner[:1] == FOLD else ([inner], [], (), ())
+            if inner[:1] != FOLD:
+                return [inner], [], (), ()
+            if inner not in self._contents:
+                self._contents[inner] = self._assembled(list(self._pieces[inner]))
+            return self._contents[inner]
         return self._assembled(_split_elements(inner))
 
     def inside(self, element: str) -> Content:
         """What a whole element holds."""
-        return self.content(element.partition(">")[2])
+        return self.split(element.partition(">")[2].rpartition("<")[0])
 
     def _assembled(self, pieces: list[str]) -> Content:
         texts, children, names = pieces[::3], pieces[1::3], tuple(pieces[2::3])

@@ -135,12 +135,13 @@ def _renames(
 
 
 class _Children(NamedTuple):
-    """One side's children, and those of them that have no partner."""
+    """One side's children."""
 
     markups: list[str]
     names: tuple[str, ...]
     texts: list[str]
-    left_over: list[int]
+    may_wrap: list[int]  # those that may be wrappers
+    free: list[int]  # those that may be what a wrapper on the other side holds
 
 
 def _wrappers(
@@ -151,36 +152,30 @@ def _wrappers(
     substances: Substances,
 ) -> Span:
     """The children of each side whose content stands in their place on the other."""
-    comparer = siblings.comparer
-    old = _Children(
-        siblings.expected, siblings.expected_names, siblings.expected_texts, left_over[0]
-    )
-    new = _Children(siblings.actual, siblings.actual_names, siblings.actual_texts, left_over[1])
+    comparer, folds = siblings.comparer, siblings.comparer.folds
+    olds, news = siblings.expected, siblings.actual
     # A wrapper may have been paired with a namesake, and so may what it holds.
-    folds = comparer.folds
-    false: list[Match] = []
-    may_open = left_over[0].copy(), left_over[1].copy()
-    for i, j in matches:
-        partners = old.markups[i], new.markups[j]
-        if partners[0] != partners[1] and comparer.spend(folds.size(partners[0])):
-            unfit = [_is_unfit(*each, folds, substances) for each in (partners, partners[::-1])]
-            false += [(i, j)] * any(unfit)
-            may_open[0].extend([i] * unfit[0])
-            may_open[1].extend([j] * unfit[1])
-    unwrapped = _holding(
-        old._replace(left_over=sorted(may_open[0])),
-        new._replace(left_over=new.left_over + [j for _, j in false]),
-        dict(renames),
-        folds,
-        substances,
+    doubtful = [
+        (i, j) for i, j in matches if olds[i] != news[j] and comparer.spend(folds.size(olds[i]))
+    ]
+    unfit_old = {i: j for i, j in doubtful if _is_unfit(olds[i], news[j], folds, substances)}
+    unfit_new = {j: i for i, j in doubtful if _is_unfit(news[j], olds[i], folds, substances)}
+    old = _Children(
+        olds,
+        siblings.expected_names,
+        siblings.expected_texts,
+        may_wrap=sorted([*left_over[0], *unfit_old]),
+        free=sorted({*left_over[0], *unfit_old, *unfit_new.values()}),
     )
-    wrapped = _holding(
-        new._replace(left_over=sorted(may_open[1])),
-        old._replace(left_over=old.left_over + [i for i, _ in false]),
-        {j: i for i, j in renames},
-        folds,
-        substances,
+    new = _Children(
+        news,
+        siblings.actual_names,
+        siblings.actual_texts,
+        may_wrap=sorted([*left_over[1], *unfit_new]),
+        free=sorted({*left_over[1], *unfit_new, *unfit_old.values()}),
     )
+    unwrapped = _holding(old, new, dict(renames), folds, substances)
+    wrapped = _holding(new, old, {j: i for i, j in renames}, folds, substances)
     # What a wrapper holds can itself look like one, so the side that explains more goes first.
     if sum(unwrapped.values()) >= sum(wrapped.values()):
         return list(unwrapped), []
@@ -207,19 +202,19 @@ def _holding(
     substances: Substances,
 ) -> dict[int, int]:
     """Our leftovers that mostly hold what the other side has left over, with how much of it."""
-    if not ours.left_over:
+    if not ours.may_wrap:
         return {}
     our_text, their_text = (plain("".join(each.texts)).strip(XML_BLANKS) for each in (ours, theirs))
     if their_text == our_text:
         their_text = ""
     by_name: dict[str, list[int]] = {}
-    for position in theirs.left_over:
+    for position in theirs.free:
         by_name.setdefault(local_name(theirs.names[position]), []).append(position)
     pools: dict[str, Counter[str]] = {}  # what is still unexplained in their elements of each name
     texts: Counter[str] = Counter()  # and in their text
 
     found = {}
-    for position in ours.left_over if by_name or their_text else ():
+    for position in ours.may_wrap if by_name or their_text else ():
         wrapper = ours.markups[position]
         names = [name for name in _names_in(wrapper, folds) if name in by_name]
         if not (names or their_text):
