@@ -100,7 +100,9 @@ class Graph:
         self._dodo.update(
             self.commands(),
             DOIT_CONFIG=config | self._dodo.get("DOIT_CONFIG", {}),
-            task__default=lambda: {"actions": None, "task_dep": self._default_tasks},
+            task__default=lambda: Task(
+                _DEFAULT, None, task_dep=self._default_tasks, has_subtask=True
+            ),
             task_roundtrip=lambda: (
                 self.roundtrip()
                 | {"targets": self.if_dumping(*self.target(self.stages.sources.settings.dump))}
@@ -256,7 +258,7 @@ class _Reporter(ErrorOnlyReporter):  # type: ignore[misc]
 
 
 class _Cleaning:
-    """The action of `doit clean`, which prints its repr."""
+    """The action of `doit clean`, which prints its repr without the first character."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -268,7 +270,7 @@ class _Cleaning:
 
     def __repr__(self) -> str:
         paths = map(self._project.short, self._project.disposable())
-        return f"<remove {', '.join(paths) or 'nothing'}>"
+        return f" remove {', '.join(paths) or 'nothing'}"
 
 
 def run_script(argv: list[str]) -> int:

@@ -179,8 +179,8 @@ def test_the_words_of_my_own_tasks_are_not_read_as_commands(three):
 
 def test_my_own_tasks_stay_the_default_whatever_names_them(project):
     project.write("dodo.py", f"import pipeline\n{ODDLY_NAMED}\npipeline.add_tasks(globals())")
-    project.doit()
-    assert (project.folder / DUMP).is_dir()
+    for words in ([], ["--single"]):
+        assert ".  my-dump" in project.doit(*words).out
     project.write("dodo.py", "import pipeline\npipeline.add_tasks(globals())")
     project.pair("a", "<r/>")
     assert "Classified 1 file" in project.doit().out
