@@ -100,8 +100,8 @@ def _conditions(shown: Shown, others: set[str]) -> Iterator[tuple[str, object]]:
         {way["values"][side] if way["values"] else None for way in ways} for side in (0, 1)
     )
     greatest = max([way["shares"][1] if way["shares"] else math.inf for way in ways])
-    if 0 < greatest < 1 and any(way["manner"] == ROUNDED for way in ways):
-        yield "within", float(f"1e{math.floor(math.log10(greatest)) + 1}")
+    if 0 < greatest <= 1 and any(way["manner"] == ROUNDED for way in ways):
+        yield "within", _round_above(greatest)
     elif kind is DROP:
         if (
             len(olds) == 1
@@ -114,6 +114,13 @@ def _conditions(shown: Shown, others: set[str]) -> Iterator[tuple[str, object]]:
         named = sorted([new for new in news if new is not None and not _DATE.match(new)])
         if len(named) == len(news):
             yield "to", named
+
+
+def _round_above(share: float) -> float:
+    """The next of 1, 2 and 5 times a power of ten, so that like places share a rule."""
+    exponent = math.floor(math.log10(share))
+    steps = [float(f"{step}e{exponent}") for step in (2, 5, 10)]
+    return min(1.0, *[step for step in steps if step >= share])
 
 
 def _check_no_more(report: Report, shown: dict[str, Shown], tables: list[Table]) -> None:

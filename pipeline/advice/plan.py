@@ -159,4 +159,4 @@ def _steps(needed: dict[str, set[str]], budget: int) -> Iterable[tuple[list[str]
 
 def restores_subtrees(cause_ids: Iterable[str]) -> bool:
     """What comes back may bring causes of its own, which the drop has hidden."""
-    return any(place_of(each).drops_subtree for each in cause_ids)
+    return any(place.drops_subtree and place.is_element for place in map(place_of, cause_ids))

@@ -15,8 +15,6 @@ from pipeline.model.facts import EMPTY, NAMESPACE
 from pipeline.model.kinds import DROP, HARMS
 from pipeline.model.report import Bug, is_part
 
-_LONGEST_LIST = 20  # of the names in a bug's name
-
 
 class Bugs(NamedTuple):
     """The bugs, most serious first, and for each row the names of those that it has."""
@@ -37,7 +35,7 @@ class _Draft(NamedTuple):
 def bugs_of(tallies: Tallies, rules: Rules) -> Bugs:
     """Every cause that is not accepted, in at least one bug."""
     drafts = sorted(_drafts(tallies, rules), key=_seriousness)
-    names = _distinct([draft.name for draft in drafts])
+    names = _distinct(drafts)
     by_row: list[list[str]] = [[] for _ in range(tallies.rows)]
     for name, draft in zip(names, drafts, strict=True):
         for number in draft.rows:
@@ -122,7 +120,7 @@ def _name(group: list[Tally], manner: str, measured: list[str]) -> str:
     if attribute == "*" and "" not in attributes:
         return f"{kind}:{tag}@{_listed(attributes)}"
     if attribute == "*" or (tag == "*" and not attribute):
-        return f"{kind}:{parent}/{_listed(tags)}{'~all' * (tag != '*')}"
+        return f"{kind}:{parent}/{_listed(tags)}"
     pattern = f"{kind}:{'*' if tag == '*' else f'{parent}/{tag}'}{attribute and '@'}{attribute}"
     own, ending = {tally.id for tally in group}, local(attribute or tag).strip("*")
     others = [each for each in measured if ending in each and each not in own]
@@ -139,22 +137,27 @@ def _pattern(names: set[str]) -> str:
 
 
 def _listed(names: Iterable[str]) -> str:
-    distinct = sorted(set(map(local, names)))
-    short = len(distinct) <= 2 or len("".join(distinct)) <= _LONGEST_LIST
-    return "+".join(distinct) if short else f"{distinct[0]}+{len(distinct) - 1}~{_digest(distinct)}"
+    """The first alone, so that the others may come and go."""
+    return f"{min(map(local, names))}+more"
 
 
 def _digest(texts: Iterable[str]) -> str:
     return f"{crc32(' '.join(texts).encode()) & 0xFFFF:04x}"
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _distinct(drafts: list[_Draft]) -> list[str]:
+    """Namesakes are told apart by their first place, which does not depend on their rank."""
+    uses = Counter([draft.name for draft in drafts])
     seen: Counter[str] = Counter()
-    distinct = []
-    for name in names:
+    names = []
+    for draft in drafts:
+        name = draft.name
+        if uses[name] > 1:
+            first = min(draft.tallies, key=lambda tally: tally.id).place
+            name += f"~{first.parent}/{first.tag}"
         seen[name] += 1
-        distinct.append(name if seen[name] == 1 else f"{name}~{seen[name]}")
-    return distinct
+        names.append(name if seen[name] == 1 else f"{name}~{seen[name]}")
+    return names
 
 
 def _seriousness(draft: _Draft) -> tuple[int, bool, int, int, str]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pipeline.classify.tally import Tallies, Tally
 from pipeline.model.causes import unkeyed
 from pipeline.model.facts import NAMESPACE
-from pipeline.model.kinds import MOVE, RENAME, VALUE, Kind
+from pipeline.model.kinds import ADD, DROP, MOVE, RENAME, VALUE, Kind
 from pipeline.model.manners import MANNERS
 
 _MOSTLY = 0.9
@@ -28,6 +28,13 @@ class Joined(NamedTuple):
     manner: str = ""  # what they were joined by, if by a manner
 
 
+class _Fate(NamedTuple):
+    """What strikes one element: a kind, and its attributes, with "" for the element itself."""
+
+    kind: Kind
+    attributes: frozenset[str]
+
+
 def joined(causes: list[Tally], tallies: Tallies) -> Iterator[Joined]:
     """All these causes, each in one bug."""
     plain = []
@@ -36,12 +43,13 @@ def joined(causes: list[Tally], tallies: Tallies) -> Iterator[Joined]:
             yield Joined(group, manner_of(group))
         else:
             plain = group
-    elements, siblings = _memberships(tallies.on_one_element), _memberships(tallies.among_siblings)
+    elements = _memberships(tuple(map(_anywhere, each)) for each in tallies.on_one_element)
+    siblings = _memberships(tallies.among_siblings)
 
     def struck_together(tally: Tally) -> Hashable:
-        return tally.place.kind, elements.get(tally.id) or tally.id
+        return tally.place.kind, tally.place.parent, elements.get(_anywhere(tally.id)) or tally.id
 
-    groups = _alike(list(_factored(_grouped(plain, struck_together))))
+    groups = _alike(list(_factored(_grouped(plain, struck_together))), _new_roots(tallies))
     for group in _on_siblings(groups, siblings, tallies):
         yield Joined(group)
 
@@ -82,6 +90,11 @@ def _manner_key(tally: Tally) -> Hashable:
     return (tally.place.kind, manner) if manner in MANNERS and MANNERS[manner].joins else None
 
 
+def _anywhere(cause_id: str) -> str:
+    """The id less its parent: what strikes an element apart under one parent is apart under all."""
+    return f"{cause_id.partition(':')[0]}:{cause_id.partition('/')[2]}"
+
+
 def _memberships(sets: Iterable[tuple[str, ...]]) -> dict[str, tuple[int, ...]]:
     """For each cause, the sets that it is in. Causes that always strike together have the same."""
     numbers: dict[str, list[int]] = {}
@@ -91,9 +104,8 @@ def _memberships(sets: Iterable[tuple[str, ...]]) -> dict[str, tuple[int, ...]]:
     return {cause_id: tuple(own) for cause_id, own in numbers.items()}
 
 
-def _attributes(group: list[Tally]) -> frozenset[str]:
-    """Those that the causes name, with "" for the element itself."""
-    return frozenset([tally.place.attribute for tally in group])
+def _fate(group: list[Tally]) -> _Fate:
+    return _Fate(group[0].place.kind, frozenset([tally.place.attribute for tally in group]))
 
 
 def _factored(groups: list[list[Tally]]) -> Iterator[list[Tally]]:
@@ -101,56 +113,86 @@ def _factored(groups: list[list[Tally]]) -> Iterator[list[Tally]]:
 
     The shared set then joins, and what else strikes a sibling is judged on its own.
     """
-    parents: dict[tuple[Kind, frozenset[str]], Counter[str]] = {}
+    parents: dict[_Fate, Counter[str]] = {}
     for group in groups:
         if len(group) >= _SEVERAL:
-            place = group[0].place
-            parents.setdefault((place.kind, _attributes(group)), Counter())[place.parent] += 1
-    shared = [key for key, own in parents.items() if own.total() >= _MANY]
-    shared.sort(key=lambda key: -parents[key].total())
+            parents.setdefault(_fate(group), Counter())[group[0].place.parent] += 1
+    shared = [fate for fate, own in parents.items() if own.total() >= _MANY]
+    shared.sort(key=lambda fate: -parents[fate].total())
     for group in groups:
-        place, own = group[0].place, _attributes(group)
-        for kind, names in shared:
-            if kind is place.kind and names < own and parents[kind, names][place.parent] > 1:
+        place, own = group[0].place, _fate(group).attributes
+        for fate in shared:
+            kind, names = fate
+            if kind is place.kind and names < own and parents[fate][place.parent] > 1:
                 yield from _grouped(group, lambda tally: tally.place.attribute in names)  # noqa: B023
                 break
         else:
             yield group
 
 
-def _alike(groups: list[list[Tally]]) -> list[list[Tally]]:
+def _new_roots(tallies: Tallies) -> dict[int, str]:
+    """By row, the name of the root that the library wrote in place of the original's."""
+    return {
+        row: local(place.tag)
+        for tally in tallies.by_id.values()
+        if (place := tally.place).kind is ADD and place.is_root
+        for row in tally.rows
+    }
+
+
+def _alike(groups: list[list[Tally]], new_roots: dict[int, str]) -> list[list[Tally]]:
     """Join the groups that are one place under different prefixes, or that fare alike."""
-    elements: dict[tuple[Kind, frozenset[str]], set[str]] = {}
+    struck: dict[_Fate, set[tuple[str, str]]] = {}  # the parents and names of the elements
+    fates: dict[str, set[_Fate]] = {}  # of each attribute
     for group in groups:
-        place = group[0].place
-        elements.setdefault((place.kind, _attributes(group)), set()).add(local(place.tag))
+        place, fate = group[0].place, _fate(group)
+        struck.setdefault(fate, set()).add((place.parent, local(place.tag)))
+        for attribute in fate.attributes:
+            fates.setdefault(attribute, set()).add(fate)
+    elements = {fate: len({tag for _, tag in places}) for fate, places in struck.items()}
+    siblings = Counter([(fate, parent) for fate, places in struck.items() for parent, _ in places])
 
     def keys(group: list[Tally]) -> Iterator[Hashable]:
-        first, attributes = group[0], _attributes(group)
+        first, fate = group[0], _fate(group)
         kind, parent, tag, attribute = first.place
         if not kind.compared:
             return
         in_one_namespace = not parent or _prefix(parent) == _prefix(tag)
-        yield kind, local(parent), local(tag), in_one_namespace, frozenset(map(local, attributes))
+        names = frozenset(map(local, fate.attributes))
+        yield kind, local(parent), local(tag), in_one_namespace, names
         new_names = frozenset(first.targets) if kind is RENAME else None
-        yield kind, tag, attributes, new_names
+        yield fate, tag, new_names
+        if kind is DROP and first.place.is_root:
+            yield kind, frozenset([new_roots.get(row, tag) for row in first.rows])
         if kind is MOVE and (parent_now := destination(group)):
             yield kind, tag if attribute else parent, parent_now
         foreign = _prefix(attribute or tag)
         if kind is MOVE and foreign not in ("", _prefix(tag if attribute else parent)):
             yield kind, foreign
-        if "" in attributes:
-            return
-        # On different elements, one name may be different things, unless more speaks for it.
-        count = len(elements[kind, attributes])
-        if kind is VALUE:
+        if "" not in fate.attributes:
+            yield from [(fate, new_names, sign) for sign in on_other_elements(first, fate)]
+
+    def on_other_elements(first: Tally, fate: _Fate) -> Iterator[Hashable]:
+        """On different elements, one name may be different things. What else speaks for it?"""
+        count, is_set, parent = elements[fate], len(fate.attributes) > 1, first.place.parent
+        if fate.kind is VALUE:
             news = {new for _, new in first.all_values}
             if count >= _MANY or (len(news) == 1 and first.count > 1):
-                yield kind, attributes, None if count >= _MANY else news.pop()
-        elif count >= _SEVERAL or len(attributes) > 1 or _prefix(attribute):
-            yield kind, attributes, new_names
+                yield None if count >= _MANY else news.pop()
+        elif all(map(_prefix, fate.attributes)) or (count >= _MANY and not is_set):
+            yield None
+        elif count < _SEVERAL and not is_set:
+            yield from first.values
+        elif all(
+            other.kind is fate.kind and other.attributes <= fate.attributes
+            for attribute in fate.attributes
+            for other in fates[attribute]
+        ):
+            yield None
         else:
-            yield from [(kind, attributes, new_names, values) for values in first.values]
+            # They fare otherwise elsewhere, so the library has code for each family of elements.
+            yield None if siblings[fate, parent] >= _MANY else parent
+            yield from () if is_set else first.values
 
     return _connected(groups, keys)
 
@@ -173,7 +215,8 @@ def _on_siblings(
         return first.count > files or tallies.files_writing[first.place.parent] > files
 
     sizes = Counter(map(alike, groups))
-    # When siblings of one name come or go, what else happens to that name is the same event.
+    # When siblings of one name come or go, a change in the others is the same event. That they
+    # lose or gain an attribute is not.
     restructured = {
         (among(group), place.tag)
         for group in groups
@@ -193,7 +236,8 @@ def _on_siblings(
                 yield alike(group), unkeyed(tag)
         elif repeats and (beyond_files(group) or size >= _SEVERAL):
             yield alike(group)
-        if repeats and (key := (among(group), tag)) in restructured:
+        comes_or_goes = group[0].place.attribute and group[0].place.kind.balance
+        if repeats and not comes_or_goes and (key := (among(group), tag)) in restructured:
             yield key
 
     return _connected(groups, keys)

@@ -1,9 +1,11 @@
 """A bug in one plain sentence, from the evidence."""
 
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from pipeline.classify.joining import destination, local, manner_of
 from pipeline.classify.tally import Tally
+from pipeline.inputs.verdicts import PIPELINE_ERROR
 from pipeline.model.causes import place_of
 from pipeline.model.facts import EMPTY, NAMESPACE, RESHAPED, from_first_difference
 from pipeline.model.kinds import ADD, CRASH, DROP, MOVE, RENAME, REORDER, SHUFFLE, VALUE, WRAP, Kind
@@ -13,6 +15,7 @@ from pipeline.model.numbers import is_number
 _MOST_NAMES = 3
 _LONGEST_LIST = 45
 _LONGEST_VALUE = 40
+_SHORTEST_SAMPLE = 12
 _LONGEST_TITLE = 90  # that a sample may make it
 _ARCHIVE = "#zip"
 _NODES = {"#comment": "comments", "#doctype": "its DOCTYPE"}
@@ -50,7 +53,7 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
     places = [tally.place for tally in group]
     things = _names([f"@{each.attribute}" if each.attribute else each.tag for each in places])
     owners = _names([each.tag if each.attribute else each.parent for each in places])
-    spread = len({(local(each.parent), local(each.tag), each.attribute) for each in places})
+    spread = len(places)
     where = f", at {spread} places{_some_of(owners)}" if len(owners) > 1 else ""
     plural = len(things) > 1 or things == ["#comment"]
     subject = _listing([_spelled(name, places[0].parent) for name in things])
@@ -59,9 +62,11 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
         subject = _described(subject, things, group)
         if len(owners) > 1:
             return f"{subject} {_agreed(kind.phrase, plural)}{where}"
-        if owners == [""] and things[0][0] not in "#?":
+        if places[0].is_root:
             if kind.is_new:
-                return f"{subject} is added as the root"
+                return f"{subject} {_agreed('is added as the root', plural)}"
+            if plural:
+                return f"the root is lost when it is {subject.replace(' and ', ' or ')}"
             return f"the root, {subject}, is lost"
         return f"{_owner(owners[0])} {_VERBS[kind]} {subject}"
     if kind is WRAP and owners != [""]:
@@ -142,7 +147,8 @@ def _failure(tally: Tally) -> str:
     if place_of(tally.id).kind is not CRASH:
         return _UNUSABLE.get(tally.id, tally.id)
     _, status, *message = tally.id.split(":", 2)
-    return f"The library fails with {status}{''.join(f': {each}' for each in message)}"
+    telling = f" with {status}" * (status != PIPELINE_ERROR)
+    return ": ".join([f"The library fails{telling}", *message])
 
 
 def _names(names: list[str]) -> list[str]:
@@ -150,7 +156,7 @@ def _names(names: list[str]) -> list[str]:
     distinct: dict[str, str] = {}
     for name in names:
         distinct.setdefault("@" * name.startswith("@") + local(name.removeprefix("@")), name)
-    return list(distinct.values())
+    return [unquote(name) for name in distinct.values()]  # as a key is escaped in an id
 
 
 def _spelled(name: str, parent: str = "") -> str:
@@ -195,18 +201,21 @@ def _one_value(group: Iterable[Tally], side: int) -> str | None:
 
 
 def _sample(tally: Tally, room: int) -> str:
-    """The commonest change that fits, to end a title with."""
-    for old, new in sorted(tally.values, key=tally.values.__getitem__, reverse=True):
-        if old is not None and new is not None and max(len(old), len(new)) <= _LONGEST_VALUE:
-            words = f", such as {_quoted(old)} to {_quoted(new)}"
-            if len(words) <= room:
-                return words
-    return ""
+    """The commonest change that fits, to end a title with, or else where the commonest differs."""
+    ranked = sorted(tally.values, key=tally.values.__getitem__, reverse=True)
+    changes = [(old, new) for old, new in ranked if old is not None and new is not None]
+    whole = [each for each in changes if max(map(len, each)) <= _LONGEST_VALUE]
+    half = (room - len(', such as "" to ""')) // 2
+    if changes and half >= _SHORTEST_SAMPLE:
+        old, new = (side or "" for side in from_first_difference(*changes[0], half))
+        whole.append((_cut(old, half), _cut(new, half)))
+    samples = (f", such as {_quoted(old)} to {_quoted(new)}" for old, new in whole)
+    return next((words for words in samples if len(words) <= room), "")
 
 
-def _cut(value: str) -> str:
-    if len(value) > _LONGEST_VALUE:
-        value = value[: _LONGEST_VALUE - 1] + "…"
+def _cut(value: str, room: int = _LONGEST_VALUE) -> str:
+    if len(value) > room:
+        value = value[: room - 1] + "…"
     return value.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t")
 
 

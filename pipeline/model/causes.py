@@ -50,6 +50,16 @@ class Place(NamedTuple):
         return self.kind is DROP and not self.attribute
 
     @property
+    def is_element(self) -> bool:
+        """Whether it is no attribute, comment, instruction or DOCTYPE."""
+        return not self.attribute and self.tag[:1] not in "#?"
+
+    @property
+    def is_root(self) -> bool:
+        """Whether it is the root element itself."""
+        return self.is_element and not self.parent
+
+    @property
     def words(self) -> str:
         """The place as a sentence names it: `<stem> in <note>`, or `@x of <stem>`."""
         if self.attribute:

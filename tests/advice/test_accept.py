@@ -33,7 +33,9 @@ def left(project):
         ("<a>x</a>", '<a>"\\\n\x7f\u202e é</a>', {"to": ['"\\\n\x7f\u202e é']}),
         ("<a/>", "", {"from": [""]}),
         ("<a>x</a>", "", {}),
-        ("<a>1.2345678</a>", "<a>1.23457</a>", {"within": 1e-5}),
+        ("<a>1.2345678</a>", "<a>1.23457</a>", {"within": 2e-6}),
+        ("<a>0.14</a>", "<a>0.1</a>", {"within": 0.5}),
+        ("<a>1.2345</a><a>0.0004</a>", "<a>1.23</a><a>0.00</a>", {"within": 1}),
         ("<a/><b/>", "<b/><a/>", {"harm": "form"}),
         ("<a>1</a>", "<a>1.0</a>", {}),
     ],
@@ -61,6 +63,14 @@ def test_form_shows_each_place_and_leaves_all_damage(project):
     assert "No rule was added" in project.run("accept", "--form").out
     classified(project, ("<q><a/><b/><a/></q>", "<q><a/><a/><b/></q>"))
     assert "reorder:r/q" in left(project)
+
+
+def test_the_odd_change_among_many_is_shown_and_the_rest_are_counted(project):
+    rounded = [(f"<a>{number}.126</a>" * 2, f"<a>{number}.13</a>" * 2) for number in range(1, 10)]
+    classified(project, *rounded, ("<a>7</a>", "<a>none</a>"))
+    shown = project.run("accept", "value:r/a").out
+    assert '"7"  ->  "none"' in shown
+    assert "and 12 more, rounded" in shown
 
 
 def test_a_value_does_not_take_a_milder_bug_that_was_not_shown(project):

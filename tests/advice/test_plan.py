@@ -93,5 +93,13 @@ def test_a_bug_is_one_fix_unless_the_plan_is_by_cause(project):
     dropping(project, {"1": "abc", "2": "abc", "3": "d"})
     assert steps(project.json("plan", "--fixes", "1")) == [("abc", 2)]
     assert steps(project.json("plan", "--fixes", "1", "--by", "cause")) == [("d", 1)]
-    assert "drop:r@a+b+c (3 places)" in project.run("plan").out
-    assert project.json("whatif", "drop:/r@a")["blocked"][0]["bugs"] == ["drop:r@a+b+c"]
+    assert "drop:r@a+more (3 places)" in project.run("plan").out
+    assert project.json("whatif", "drop:/r@a")["blocked"][0]["bugs"] == ["drop:r@a+more"]
+
+
+def test_a_lost_comment_hides_nothing_so_its_gain_is_exact(project):
+    project.pair("a.xml", "<r><!--x--></r>", "<r/>")
+    project.pair("b.xml", "<r><a><b/></a></r>", "<r/>")
+    project.run("classify")
+    bounds = {step["fixes"][0]: step["upper_bound"] for step in project.json("plan")["steps"]}
+    assert bounds == {"drop:r/#comment": False, "drop:r/a": True}

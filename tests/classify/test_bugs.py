@@ -53,9 +53,15 @@ def each(template, names):
             "drop:*/#comment",
             "Comments are lost, at 2 places (<a>, <r>)",
         ),
-        ('<a x="1" y="2"/>', "<a/>", "drop:a@x+y", "<a> loses @x and @y"),
+        ('<a x="1" y="2"/>', "<a/>", "drop:a@x+more", "<a> loses @x and @y"),
         ("<a/><b/>", "<b/><a/>", "reorder:/r", "The children of <r> are reordered"),
         ("<a>text</a>", "<b>text</b>", "rename:r/a", "<a> in <r> is renamed to <b>"),
+        (
+            f"<a>{'long ' * 8}one</a><a>{'long ' * 8}two</a>",
+            f"<a>{'long ' * 8}1</a><a>{'long ' * 8}2</a>",
+            "value:r/a",
+            '<a> in <r> changes, such as "…g long one" to "…g long 1"',
+        ),
         ("<a>x\ny</a>", "<a>z</a>", "value:r/a", '<a> in <r> changes from "x\\ny" to "z"'),
     ],
 )
@@ -107,7 +113,7 @@ def test_what_is_no_evidence_of_one_mechanism(project, pairs):
 def test_siblings_that_go_together_and_are_spared_together_are_one_bug(project):
     lost = "<p><a>1</a><b>2</b></p>", "<p/>"
     found = bugs(project, lost, lost, ('<p z="1"/>', "<p/>"))
-    assert found["drop:p/a+b"]["title"] == "<p> loses <a> and <b>"
+    assert found["drop:p/a+more"]["title"] == "<p> loses <a> and <b>"
 
 
 @pytest.mark.parametrize(("keys", "count"), [("123", 3), ("12345", 1)])
@@ -121,9 +127,57 @@ def test_a_set_of_attributes_that_many_siblings_lose_is_set_apart(project):
     marks = [(f'<{name} x="1" y="1" z="1"/>', f"<{name}/>") for name in "abcde"]
     found = bugs(project, *marks, ('<f x="1" y="1" z="1" own="1"/>', "<f/>"))
     assert {name: len(bug["causes"]) for name, bug in found.items()} == {
-        "drop:*@x+y+z": 18,
+        "drop:*@x+more": 18,
         "drop:r/f@own": 1,
     }
+
+
+def losing(parent, tag, names):
+    attributes = each(f' N="{tag}"', names)
+    return f"<{parent}><{tag}{attributes}/></{parent}>", f"<{parent}><{tag}/></{parent}>"
+
+
+@pytest.mark.parametrize("names", ["x", "xy"])
+def test_attributes_that_fare_otherwise_elsewhere_join_only_among_siblings(project, names):
+    alike = [losing(parent, tag, names) for parent, tag in ("pa", "pb", "qc", "qd")]
+    assert len(bugs(project, *alike)) == 1
+    found = bugs(project, *alike, losing("s", "e", "xz"))
+    parents = [{cause[len("drop:")] for cause in bug["causes"]} for bug in found.values()]
+    assert sorted(map(sorted, parents)) == [["p"], ["q"], ["s"]]
+    assert {name.rpartition("~")[2] for name in found} > {"p/a", "q/c"}
+
+
+def test_a_set_of_attributes_joins_though_some_elements_have_only_part_of_it(project):
+    found = bugs(project, losing("p", "a", "xy"), losing("q", "b", "xy"), losing("s", "c", "x"))
+    assert sorted(len(bug["causes"]) for bug in found.values()) == [1, 4]
+
+
+def test_attributes_that_are_apart_under_one_parent_are_apart_under_all(project):
+    found = bugs(project, losing("p", "a", "xy"), losing("q", "a", "x"))
+    assert sorted(found) == ["drop:*/a@x", "drop:p/a@y"]
+
+
+def test_an_added_element_is_not_an_attribute_added_to_its_namesakes(project):
+    pair = "<p><a>1</a></p>" * 3, '<p><a x="1">1</a><a>2</a></p>' * 3
+    assert sorted(bugs(project, pair)) == ["add:p/a", "add:p/a@x"]
+
+
+def test_roots_that_give_way_to_the_same_root_are_one_bug(project):
+    for tag, new in ("ax", "bx", "cy"):
+        project.pair(f"{tag}.xml", f"<{tag}>text</{tag}>", f"<{new}/>")
+    found = bugs(project)
+    assert found["drop:/a+more"]["title"] == "The root is lost when it is <a> or <b>"
+    assert "drop:/c" in found
+
+
+def test_a_name_outlasts_an_attribute_more(project):
+    assert list(bugs(project, losing("p", "a", "xy"))) == ["drop:a@x+more"]
+    assert list(bugs(project, losing("p", "a", "xyz"))) == ["drop:a@x+more"]
+
+
+def test_a_title_spells_a_key_as_the_document_does(project):
+    found = bugs(project, ('<f k="a/b">x</f>', ""), rules='[[key]]\nelement = "f"\nby = "@k"')
+    assert found["drop:r/f[a%2Fb]"]["title"] == "<r> loses <f[a/b]>"
 
 
 def test_a_name_is_a_pattern_only_if_that_selects_the_same_causes(project):
@@ -234,7 +288,7 @@ def test_without_an_index_the_summary_leaves_out_what_needs_one(project):
 def test_a_rare_crash_is_on_the_screen(project):
     project.pair("crash.xml", "<r/>")
     bugs(project, *[(f"<e{number}>x</e{number}>", "") for number in range(70)] * 2)
-    assert "The library fails with PIPELINE_ERROR" in project.run("summary").out
+    assert "1  The library fails\n" in project.run("summary").out
 
 
 @pytest.mark.parametrize("words", [["summary"], ["plan"], ["accept", "--form"]])

@@ -88,10 +88,10 @@ def test_the_lenient_settings_of_format_1_read_as_accept_rules(project):
 
 
 def test_a_bug_is_named_only_in_a_wontfix(project):
-    split(project, '<a x="1" y="1"/>', "<a/>", '[[wontfix]]\ncauses = ["drop:a@x+y"]')
+    split(project, '<a x="1" y="1"/>', "<a/>", '[[wontfix]]\ncauses = ["drop:a@x+more"]')
     assert not project.run("summary").err
     assert project.json("plan")["wontfix_files"] == 1
-    project.write("data/rules.toml", '[[accept]]\ncauses = ["drop:a@x+y"]')
+    project.write("data/rules.toml", '[[accept]]\ncauses = ["drop:a@x+more"]')
     assert "names a bug, not a cause" in project.run("summary").err
 
 

@@ -14,6 +14,7 @@ from pipeline.files import as_text, read_bytes, write
 from pipeline.inputs.appending import as_toml, with_accepted
 from pipeline.model.causes import place_of
 from pipeline.model.facts import from_first_difference
+from pipeline.model.manners import described
 from pipeline.model.report import Report
 from pipeline.terminal import Aside, Heading, clip, show
 
@@ -82,21 +83,29 @@ def _places(report: Report, shown: dict[str, Shown]) -> Iterator[str]:
 
 
 def _samples(shown: Shown) -> Iterator[str]:
-    """Its commonest values before and after, or else its first occurrence."""
-    values: Counter[tuple[str | None, str | None]] = Counter()
+    """Its commonest values, and one of each manner, so that the odd one is noticed."""
+    values: Counter[tuple[str, str | None, str | None]] = Counter()
+    unseen: Counter[str] = Counter()
     for way in shown.ways:
+        unseen[way["manner"]] += way["count"]
         if way["values"] and any(way["values"]):
-            values[way["values"][0], way["values"][1]] += way["count"]
+            values[way["manner"], way["values"][0], way["values"][1]] += way["count"]
     attribute = place_of(shown.cause).attribute
     label = f"{attribute}=" if attribute else ""
-    for both, _ in values.most_common(_SAMPLES):
-        sides = from_first_difference(*both, _HALF - len(label) - 2)
-        yield _change(*[None if side is None else f'{label}"{side}"' for side in sides])
+    seen = set()
+    for rank, ((manner, old, new), count) in enumerate(values.most_common()):
+        if rank < _SAMPLES or manner not in seen:
+            seen.add(manner)
+            unseen[manner] -= count
+            sides = from_first_difference(old, new, _HALF - len(label) - 2)
+            yield _change(*[None if side is None else f'{label}"{side}"' for side in sides])
     if shown.holding:
         yield f"holding {', '.join(shown.holding)}"
     elif shown.example and not values:
         example = shown.example
         yield _change(*from_first_difference(example["expected"], example["actual"], _HALF))
+    for manner, count in (+unseen).most_common() if values else ():
+        yield f"and {count} more, {described(manner) or 'with other values'}"
 
 
 def _change(old: str | None, new: str | None) -> str:

@@ -96,10 +96,8 @@ def _categories(overview: Overview, dump: str, has_index: bool) -> Iterator[str]
         yield Aside(f"       {domain:<23} {count:>4}")
     notes = []
     if summary["passed"] is not None:
-        notes.append(
-            f"The harness passed {counted(summary['passed'], 'file')} and skipped "
-            f"{summary['skipped']}."
-        )
+        skipped = f", and the harness skipped {summary['skipped']}" * bool(summary["skipped"])
+        notes.append(f"{counted(summary['passed'], 'file')} passed{skipped}.")
     if summary["accepted"]:
         causes, files = (
             counted(overview["accepted_causes"], "cause"),
