@@ -60,7 +60,7 @@ def each(template, names):
             f"<a>{'long ' * 8}one</a><a>{'long ' * 8}two</a>",
             f"<a>{'long ' * 8}1</a><a>{'long ' * 8}2</a>",
             "value:r/a",
-            '<a> in <r> changes, such as "…g long one" to "…g long 1"',
+            '<a> in <r> changes, such as "…ng long one" to "…ng long 1"',
         ),
         ("<a>x\ny</a>", "<a>z</a>", "value:r/a", '<a> in <r> changes from "x\\ny" to "z"'),
     ],
