@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from math import inf
 from typing import Literal, NamedTuple, TypedDict
 
 from pipeline.advice.hiding import Tally, could_hide, hides_everything, routes_of
@@ -76,10 +77,11 @@ class _Standing(NamedTuple):
     counts: Counter[str]  # of the occurrences that the new rules do not accept
     grave: Counter[str]  # of those among them that do damage in no mild manner
     tallies: dict[str, Tally]  # accepted or not
+    error: dict[str, float]  # the greatest share by which a number is off in a mild manner
     digest: str | None = None
 
 
-_PASSED = _Standing(Counter(), Counter(), {})
+_PASSED = _Standing(Counter(), Counter(), {}, {})
 _STRICT = Gate()
 _Run = dict[str, _Standing]  # by file
 
@@ -116,7 +118,7 @@ def compare_with_list(must_pass: Iterable[str], new: Report, gate: Gate = _STRIC
     comparison["fixed"] = [file for file in comparison["added"] if not after[file].counts]
     comparison["added"] = []
     if not before:  # a list that is only being started
-        comparison["failed"] = not after
+        comparison["failed"] = not comparison["fixed"]
     return comparison
 
 
@@ -153,14 +155,18 @@ def _run(report: Report, rules: Rules | None, lenient: bool = False) -> _Run:
 
 def _standing(row: Row, rules: Rules | None, lenient: bool) -> _Standing:
     """With `rules`, they judge anew. If `lenient`, what they cannot decide masks no regression."""
-    standing = _Standing(Counter(), Counter(), {}, row["digest"])
+    standing = _Standing(Counter(), Counter(), {}, {}, row["digest"])
     for position, cause in enumerate(measured_causes(row)):
         cause_id, was_accepted = cause["id"], position >= len(row["causes"])
         for way in cause["ways"]:
             accepted = rules.accepts(cause_id, row["file"], way) if rules else was_accepted
             if not (lenient or was_accepted if accepted is None else accepted):
                 standing.counts[cause_id] += way["count"]
-                standing.grave[cause_id] += way["count"] * _is_grave(way)
+                if _is_grave(cause_id, way):
+                    standing.grave[cause_id] += way["count"]
+                elif way["shares"]:
+                    error = max(way["shares"][1], standing.error.get(cause_id, 0))
+                    standing.error[cause_id] = error
         times, elements, first = cause["count"], Counter(cause["elements"]), cause["example"]
         if other := standing.tallies.get(cause_id):  # the same id, in another domain or accepted
             times, elements = times + other.times, elements + other.elements
@@ -170,9 +176,11 @@ def _standing(row: Row, rules: Rules | None, lenient: bool) -> _Standing:
     return standing
 
 
-def _is_grave(way: Way) -> bool:
+def _is_grave(cause_id: str, way: Way) -> bool:
+    """A reorder never is: its harm turns on what the parent holds, which a fix may add to."""
     manner = MANNERS.get(way["manner"])
-    return way["harm"] == "damage" and way["manner"] != EMPTY and not (manner and manner.joins)
+    is_mild = way["manner"] == EMPTY or (manner and manner.joins)
+    return way["harm"] == place_of(cause_id).kind.harm == "damage" and not is_mild
 
 
 def _between(
@@ -266,7 +274,8 @@ def _is_graver(cause_id: str, before: _Standing, after: _Standing) -> bool:
     if (extra := after.grave[cause_id] - before.grave[cause_id]) > 0:
         return not _was_hidden(cause_id, extra, before, after)
     if not place_of(cause_id).drops_subtree:
-        return False
+        # Where a wrong number became a rounded one, the greatest rounding may well grow.
+        return not extra and after.error.get(cause_id, 0) > before.error.get(cause_id, inf)
     restored = sum((each.elements for each in _mended(before, after)), Counter[str]())
     return bool(after.tallies[cause_id].elements - before.tallies[cause_id].elements - restored)
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from pipeline.model.causes import HARNESS_ONLY, place_of, unkeyed
 from pipeline.model.facts import Example
-from pipeline.model.kinds import DROP
+from pipeline.model.kinds import DROP, REORDER
 
 _DIGITS = re.compile("[0-9]+")
+_CHILD = re.compile("<([^<>]+)/>")  # in the example of a reorder
 _POSITION = re.compile(r"\[[^\]]*\]")
 
 
@@ -48,6 +49,8 @@ def could_hide(mended: list[Tally], shown: Tally) -> bool:
 
     `shown.first` counts only if it is one of them, so a caller that cannot tell clears its path.
     """
+    if place_of(shown.id).kind is REORDER and _is_only_the_restored_that_moved(mended, shown):
+        return True
     room = 0
     covered: set[str] = set()
     for each in mended:
@@ -80,6 +83,20 @@ def _is_at_the_same_place(mended: Tally, shown: Tally) -> bool:
     return new.kind.milder_than == old.kind.name or (lost_alone and not new.kind.is_new)
 
 
+def _is_only_the_restored_that_moved(mended: list[Tally], reorder: Tally) -> bool:
+    """What was lost is back, though not in its place among its siblings."""
+    parent = unkeyed(place_of(reorder.id).tag)
+    places = [(place_of(unkeyed(each.id)), each.times) for each in mended]
+    drops = [(at.tag, times) for at, times in places if at.drops_subtree and at.parent == parent]
+    restored = {tag for tag, _ in drops}
+    before, after = (
+        [name for name in _CHILD.findall(unkeyed(side or "")) if name not in restored]
+        for side in (reorder.first["expected"], reorder.first["actual"])
+    )
+    shared = min(len(before), len(after))  # a long example is cut
+    return sum(times for _, times in drops) >= reorder.times and before[:shared] == after[:shared]
+
+
 def _is_in_lost_member(mended: Tally, shown: Tally) -> bool:
     """The cause is all in one kind of document, and that is a member which an archive had lost."""
     lost, own = (_DIGITS.sub("#", each.first.get("member", "")) for each in (mended, shown))
@@ -98,8 +115,11 @@ def _passes_through(route: str, shown: Tally, drop: Tally) -> bool:
 def _may_hold_the_first(mended: Tally, shown: Tally) -> bool:
     """Where only one was mended, it is known by its path. None lay before the first of several."""
     path, lost_path = shown.first["path"], mended.first["path"]
-    if not (path and lost_path) or mended.first.get("member") != shown.first.get("member"):
+    if not (path and lost_path):
         return True
+    member, lost_from = (each.first.get("member", "") for each in (shown, mended))
+    if member != lost_from:
+        return mended.times > 1 and member > lost_from  # members are compared in this order
     if place_of(shown.id).kind.is_new and not place_of(shown.id).attribute:
         return True  # its path is in the actual document
     if mended.times == 1:

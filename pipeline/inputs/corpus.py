@@ -64,7 +64,7 @@ def walk(folder: Path, skipped: Collection[Path] = ()) -> Iterator[str]:
         if prefix and any(entry.name == MANIFEST for entry in entries):
             return
         for entry in entries:
-            if entry.name.startswith("."):
+            if entry.name.startswith((".", "~$")):  # Office hides its lock files by the latter
                 continue
             if not os.path.isdir(entry):
                 yield prefix + entry.name

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MANIFEST = ".written.json"  # there if `dump` wrote it
+FAILED_DUMP = "dump-failed"  # in build/, from the start of a `dump` until it succeeds
 
 
 class Manifest(NamedTuple):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pipeline.errors import TriageError
 from pipeline.files import as_text, decode, read_bytes
+from pipeline.inputs.corpus import is_document
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 
@@ -23,12 +24,14 @@ def read_must_pass(path: Path) -> list[str] | None:
     if text.lstrip()[0] in "{[" or path.suffix == ".json":
         return None
     lines = [line.strip().replace("\\", "/") for line in re.split("[\r\n]", text)]
-    # After ./ a line is all path, so that a name with # in it can be listed.
-    paths = [
-        line[2:] if line.startswith("./") and "#" in line else _COMMENT.sub("", line).strip()
-        for line in lines
-    ]
-    return [as_text(each.removeprefix("./")) for each in paths if each]
+    return [as_text(each.removeprefix("./")) for each in map(_path_in, lines) if each]
+
+
+def _path_in(line: str) -> str:
+    """A `#` starts a comment, unless it stands inside a name, as in `Etude #2.xml`."""
+    path = _COMMENT.sub("", line).strip()
+    is_one_name = line.startswith("./") or (is_document(line) and "# " not in line)
+    return line if path and is_one_name and not is_document(path) else path
 
 
 def as_line(file: str) -> str:

@@ -234,9 +234,10 @@ class _Inquiry:
         )
 
     def _broken(self, run: _Run) -> TriageError:
+        remedy = "It must print verdicts, or exit 0 when nothing differs."
         return TriageError(
             f"{self._harness.library} fails even on a corpus with no document: {run.ending}. "
-            "It must print verdicts, or exit 0 when nothing differs."
+            + (remedy if run.finished else "Mend that, and dump again.")
         )
 
     def _along_with(self, batch: Sequence[str]) -> set[str]:

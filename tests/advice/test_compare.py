@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.projects import DUMP, REPORT
+from tests.roundtrip.test_corpus import zipped
 
 SOURCE = '<r k="1" j="1"><a><b v="1"/></a><c/><c/></r>'
 OUTPUTS = {
@@ -18,6 +19,7 @@ OUTPUTS = {
     "one c": SOURCE.replace("<c/>", "", 1),
     "no c": SOURCE.replace("<c/>", ""),
 }
+ROUNDED = '<r><a v="1.23"/><a v="77"/></r>', '<r><a v="1.23"/><a v="1.4"/></r>'
 KEYS = ("fixed", "regressed", "better", "worse", "new_causes", "gone_causes", "uncovered")
 
 
@@ -175,10 +177,53 @@ def test_a_mended_drop_excuses_only_what_it_could_have_hidden(project, tags, new
         ("<r><a/><a><b/></a></r>", "<r><a><b/></a></r>", "<r><a/></r>", "worse"),
         ("<r><a><b/></a></r>", "<r/>", "<r><a><b/><c/><c/></a></r>", "better"),
         ("<r><a/></r>", None, "", None),
+        ("<r>1.23456</r>", "<r>1.2346</r>", "<r>1.2</r>", "worse"),
+        ("<r>1.23456</r>", "<r>1.2</r>", "<r>1.2346</r>", None),
+        ("<r>1.23456</r>", "<r>5</r>", "<r>77</r>", None),
+        ('<r><a v="1.234"/><a v="1.44"/></r>', *ROUNDED, None),
+        ("<r><a/><b/><c/></r>", "<r><b/><c/></r>", "<r><b/><c/><a/></r>", "better"),
+        ("<r><a/><b/><c/></r>", "<r><b/><c/></r>", "<r><a/><c/><b/></r>", "worse"),
+        ("<r><a/><b/><c/></r>", "<r><c/></r>", "<r><c/><b/><a/></r>", "better"),
+        ("<r><a>1</a><a>2</a></r>", "<r><a>2</a></r>", "<r><a>2</a><a>1</a></r>", "better"),
+        ("<r><a/><b/><c/></r>", "<r><b/><a/><c/></r>", "<r><a/><c/><b/></r>", None),
+        ("<r><a/><b/></r>", "<r><b/><a/><x/><y/><x/></r>", "<r><b/><a/></r>", "better"),
     ],
 )
 def test_a_change_at_one_place(project, source, old, new, wanted):
     assert verdict(between(project, source, old, new)) == wanted
+
+
+def test_a_reorder_is_no_graver_for_what_its_parent_has_gained(project):
+    project.pair("f", "<r><a/><b/></r>", "<r><b/><a/></r>")
+    project.run("classify", "--out", "old.json")
+    project.pair("f", "<r><a/><b/><a>stamp</a></r>", "<r><b/><a/><a>stamp</a></r>")
+    assert project.run("compare", "old.json").out == "No change.\n"
+
+
+@pytest.mark.parametrize(
+    ("lost", "changed", "wanted"),
+    [("a", "a", "better"), ("a", "b", "worse"), ("bc", "a", "worse"), ("ab", "b", "better")],
+)
+def test_a_mended_drop_excuses_nothing_in_another_member(project, lost, changed, wanted):
+    def archive(names, text):
+        return zipped({f"{n}.xml": text if n in names else "<r><s><v>1</v></s></r>" for n in "abc"})
+
+    old, new = archive(lost, "<r/>"), archive(changed, "<r><s><v>2</v></s></r>")
+    assert verdict(between(project, archive("", ""), old, new)) == wanted
+
+
+def test_a_hash_in_a_listed_name_is_no_comment(project):
+    run_with(project, None, "PASS\tOp.10 #2.xml\t\nPASS\ta.xml\t\nPASS\tb.glif\t")
+    project.write("list.txt", "Op.10 #2.xml\n./a.xml # why\nb.glif # as a.xml\n#gone.xml\n")
+    assert project.run("compare", "list.txt").out == "\n# No change.\n"
+
+
+def test_a_list_that_is_being_started_needs_a_file_that_passes(project):
+    project.write("list.txt", "# must pass\n")
+    run_with(project, "crash", "LOADFAIL\tf\t")
+    project.run("compare", "list.txt", status=1)
+    run_with(project, None, "PASS\tf\t")
+    project.run("compare", "list.txt")
 
 
 def test_fail_on_regressed_tolerates_worse_and_shows_both_counts(project):

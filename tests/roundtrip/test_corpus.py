@@ -31,7 +31,7 @@ def mxl(named, member):
 def test_choosing_documents(project):
     for name in ("a.svg", "b.MusicXML", "c.custom", "old/d.xml", ".git/e.xml", "a.fixup.xml"):
         project.write(f"corpus/{name}", "<r/>")
-    for name in ("f.txt", "old/README", "old/d.xml.invalid"):
+    for name in ("f.txt", "~$open.xlsx", "old/README", "old/d.xml.invalid"):
         project.write(f"corpus/{name}", "text")
 
     def taken(*choice):

@@ -30,6 +30,7 @@ if __name__ == "__main__":
         ("no <Element a at 0x7f3a9c0be1c0>", "no <Element a at #x#>"),
         ("no org.Note@1b6d35fe here", "no org.Note@# here"),
         ("job 3f2b8c1e-9d4a-4c6b-8e1f-0a2b3c4d5e6f failed", "job # failed"),
+        ("job 9f3a1c0be1c4 failed", "job # failed"),
         ("first\nsecond", "first"),
     ],
 )

@@ -147,6 +147,25 @@ def test_a_library_that_cannot_run_leaves_the_last_dump(project, library, said):
     assert contents(project.folder / DUMP) == before
 
 
+@pytest.mark.parametrize("failing", [("corpus", "--function", "absent:f"), ("moved", *FUNCTION)])
+def test_the_run_before_a_failed_dump_passes_no_gate(project, failing):
+    corpus(project, "lost")
+    project.run("dump", "corpus", *FUNCTION, "--out", "old.json")
+    project.refused("dump", *failing)
+    project.run("classify")
+    assert "the last `dump` failed" in project.refused("compare", "old.json")
+    project.run("compare", "old.json", "old.json")
+    project.run("dump", "corpus", *FUNCTION)
+    project.run("compare", "old.json")
+
+
+def test_a_failed_dump_says_nothing_of_one_that_a_harness_wrote(project):
+    project.refused("dump", "moved", *FUNCTION)
+    project.pair("f", "<r><a/></r>", "<r/>")
+    project.run("classify", "--out", "old.json")
+    project.run("compare", "old.json")
+
+
 @pytest.mark.parametrize("name", ["notes.txt", "theirs.xml.expected.xml"])
 def test_a_folder_with_other_files_is_refused(project, name):
     corpus(project, "lost")

@@ -165,6 +165,12 @@ def test_a_dead_harness_does_not_take_a_run_a_file(project, broken, said):
     assert runs(project) <= 10
 
 
+def test_a_harness_that_dies_after_its_verdicts_is_not_asked_for_verdicts(project):
+    corpus(project, "kept", "lost")
+    project.write("harness.py", HARNESS.replace("out.flush()", "os.abort()"))
+    assert "SIGABRT. Mend that" in project.refused(*dump())
+
+
 def test_without_verdicts_a_harness_that_always_exits_1_vouches_for_nothing(project):
     corpus(project, "lost", "kept")
     assert "must print verdicts, or exit 0" in project.refused(*dump("mute always-1"))

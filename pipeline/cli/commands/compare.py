@@ -15,7 +15,8 @@ from pipeline.advice.compare import (
 )
 from pipeline.cli import options
 from pipeline.cli.call import Call
-from pipeline.errors import counted
+from pipeline.errors import TriageError, counted
+from pipeline.inputs.manifest import FAILED_DUMP, MANIFEST
 from pipeline.inputs.must_pass import as_line, read_must_pass
 from pipeline.terminal import WIDTH, Aside, Bad, Good, Heading, answer, clip, printable
 
@@ -65,6 +66,8 @@ def run(call: Call) -> bool:
     """Print the comparison. The gate trips on a file that got worse, or that was not judged."""
     arguments = call.arguments
     gate = Gate(arguments.fail_on, arguments.allow_removed)
+    if not arguments.report:
+        _require_a_new_run(call)
     new = call.reading(arguments.report).report
     must_pass = read_must_pass(call.project.path(arguments.old))
     if must_pass is None:
@@ -77,6 +80,16 @@ def run(call: Call) -> bool:
         lines = _screen(comparison) if must_pass is None else _appendable(comparison)
     answer(comparison, lines, arguments.json)
     return not comparison["failed"]
+
+
+def _require_a_new_run(call: Call) -> None:
+    """A failed `dump` leaves the one before it, which would pass whatever the library does."""
+    dump = call.stages.sources.settings.dump
+    if (call.project.build / FAILED_DUMP).exists() and (dump / MANIFEST).exists():
+        raise TriageError(
+            f"{dump}: the last `dump` failed, so this is an earlier run. "
+            "Run `dump` again, or name the report to judge after OLD."
+        )
 
 
 def _sections(comparison: Comparison) -> list[_Section]:
@@ -101,7 +114,7 @@ def _sections(comparison: Comparison) -> list[_Section]:
         _Section("New bugs", True, bugs(comparison["new_bugs"])),
         _Section("Gone bugs", False, bugs(comparison["gone_bugs"])),
         _Section(
-            "Files that were judged before and not now; --allow-removed GLOB lets them go",
+            "Files that the new run did not judge; --allow-removed GLOB lets them go",
             True,
             bare(comparison["unjudged"]),
         ),

@@ -8,9 +8,10 @@ from pipeline.cli import options
 from pipeline.cli.call import Call
 from pipeline.cli.commands.summary import summarise_last_run
 from pipeline.errors import TriageError, counted
+from pipeline.files import write
 from pipeline.inputs.corpus import Corpus, find_corpus
 from pipeline.inputs.dump import Pair
-from pipeline.inputs.manifest import MANIFEST
+from pipeline.inputs.manifest import FAILED_DUMP, MANIFEST
 from pipeline.roundtrip.choice import record_library, typed_library
 from pipeline.roundtrip.dumping import Dumping
 from pipeline.roundtrip.folder import DumpFolder, require_apart
@@ -36,6 +37,7 @@ def round_trip(call: Call) -> None:
     """Write the dump. This comes before the stages, as the task `roundtrip`."""
     project, arguments, sources = call.project, call.arguments, call.stages.sources
     require_apart(project.path(arguments.corpus), sources.settings.dump)
+    write(project.build / FAILED_DUMP, b"")
     if not (library := typed_library(arguments, project.typed_in)):
         raise TriageError(
             "there is no library to run. Name it with --command, --function or --harness."
@@ -59,6 +61,7 @@ def round_trip(call: Call) -> None:
     if left_out := [file for file in corpus.unusual if file not in judged]:
         note(_left_out(left_out, corpus.documents))
     record_library(project.library_record, library)
+    (project.build / FAILED_DUMP).unlink(missing_ok=True)
 
 
 def _corpus(call: Call) -> Corpus:
