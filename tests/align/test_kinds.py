@@ -122,6 +122,8 @@ RENAMES = """
     <r><a>a long text</a><k/></r> | <r><k/><b>a long text</b></r> | rename:r/a reorder:/r
     <r><a n="1">a long text</a></r> | <r><b>a long text</b></r> | drop:r/a@n rename:r/a
     <r><a><x>1</x><y>2</y></a></r> | <r><b><x>3</x><y>4</y></b></r> | add:r/b drop:r/a
+    <r><a n="2"><x>113</x></a></r> | <r><b><y>113</y></b></r> | add:r/b drop:r/a
+    <r><d><x>1</x><y>2</y><z>3</z><s a="1" b="2"/></d></r> | <r><s a="1" b="2"/></r> | add:r/s drop:r/d
     <r><a><x>1.0</x></a></r> | <r><b><y>1</y></b></r> | rename:a/x rename:r/a respell:a/x
     <r><i>one</i><i>two</i><i>six</i></r> | <r><i>one</i><j>two</j><i>six</i></r> | rename:r/i
     <r><l><i>a<l><i>b</i></l></i></l></r> | <r><u><i>a<l><i>b</i></l></i></u></r> | rename:r/l
@@ -165,6 +167,7 @@ WRAPPERS = """
     <r><w><a>1</a><b>2</b><c>3</c></w></r> | <r><a>1</a></r> | add:r/a drop:r/w
     <r>~ <w>~  <a>1</a>~ </w>~</r> | <r>~ <a>1</a>~</r> | unwrap:r/w
     <r><g><g><a>1</a></g><a>2</a></g></r> | <r><g><a>1</a><a>2</a></g></r> | unwrap:g/g
+    <r><g><g><a>1</a><a>2</a><a>3</a></g><b>4</b><c>5</c><c>6</c><c>7</c></g><z/></r> | <r><g><g><a>1</a><a>2</a><a>3</a></g><b>4</b></g></r> | drop:g/c drop:r/z
     <r><d><d>text</d></d></r> | <r><s><d><d>text</d></d></s></r> | wrap:r/s
     <p>un<b>der</b>stand</p> | <p>understand</p> | unwrap:p/b
     <p>a <b>x <i>y</i></b> c</p> | <p>a x <i>y</i> c</p> | unwrap:p/b
