@@ -46,9 +46,20 @@ def test_a_stored_report_opens_in_every_command(project, path):
         causes = project.json("explain", row["file"], *named)["causes"]
         assert [each["group"] for each in causes] == [each["group"] for each in row["causes"]]
     assert project.run("compare", path, path).out.startswith("No change.")
-    assert "its dump, /project/" in project.refused("audit", *named)
-    for words in (["fixtures"], ["report", "--against", path]):
-        project.run(*words, *named)
+    project.run("report", "--against", path, *named)
+    for command in ("audit", "fixtures"):
+        assert "its dump, /project/" in project.refused(command, *named)
+
+
+def test_a_report_of_format_1_works_with_the_dump_that_it_was_made_from(today):
+    made = {"dump_dir": str(today.folder / DUMP), "generated": "2999-01-01T00:00:00+00:00"}
+    today.write("old.json", json.dumps(today.report(OLD) | made))
+    named = ["--report", "old.json"]
+    assert today.json("explain", "drop:r/a", *named)["sites_hit"] == 1
+    assert today.json("audit", *named)["unlisted"]
+    assert today.json("fixtures", "--groups", "drop:r/a", *named)["fixtures"][0]["path"]
+    today.write("old.json", json.dumps(today.report(OLD) | made | {"generated": "2001-01-01"}))
+    assert today.json("explain", "drop:r/a", *named)["finding"] == "unmeasured"
 
 
 def test_each_cause_of_format_1_is_its_own_bug():
