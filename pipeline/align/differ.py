@@ -159,14 +159,19 @@ class Differ:
             again = restructured(siblings, pairing, substances)
         if not again:
             return self._account(parent, siblings, pairing)
-        opened = self._account(parent, again.siblings, again.pairing)
+        opened = self._account(parent, again.siblings, again.pairing, again.actual.parents)
         whole = _through_wrappers(again, opened, parent, tag)
         if again.expected.wrappers or again.actual.wrappers:  # they must make the account simpler
             return min(whole, self._account(parent, siblings, pairing), key=self.table.cost)
         return whole
 
-    def _account(self, parent: str, siblings: Siblings, pairing: Pairing) -> Difference:
-        """All that differs inside two elements, under one pairing of their children."""
+    def _account(
+        self, parent: str, siblings: Siblings, pairing: Pairing, holders: Sequence[str] = ()
+    ) -> Difference:
+        """All that differs inside two elements, under one pairing of their children.
+
+        `holders` names the real parent of each actual child, once wrappers have been opened.
+        """
         tag, (expected, actual), texts = siblings.parent, siblings.contents, self._texts
         matches, found, (dropped, added), crossed = pairing
         own = []
@@ -188,13 +193,21 @@ class Differ:
                 found.append((i, NOWHERE, self._alone(DROP, holder, expected, i)))
             found.sort(key=_first)
         if added:
-            found = found + [(NOWHERE, j, self._alone(ADD, tag, actual, j)) for j in added]
+            found = found + [
+                (NOWHERE, j, self._alone(ADD, holders[j] if holders else tag, actual, j))
+                for j in added
+            ]
         if expected[3] != actual[3]:
-            found = found + self._compare_notes(tag, expected, actual, parents)
+            found = found + self._compare_notes(tag, expected, actual, parents, holders)
         return Difference(parent, tag, own, found) if own or found else SAME
 
     def _compare_notes(
-        self, tag: str, expected: Content, actual: Content, parents: Sequence[str]
+        self,
+        tag: str,
+        expected: Content,
+        actual: Content,
+        parents: Sequence[str],
+        holders: Sequence[str],
     ) -> Differing:
         """Equal notes pair in any order, and the rest in the order of their names."""
         olds, news = (dict(enumerate(side[3], len(side[1]))) for side in (expected, actual))
@@ -213,7 +226,7 @@ class Differ:
                 change = change._replace(cause=cause_id(VALUE, parent, name), kind=VALUE)
                 steps.append((i, j, Difference(parent, name, (change,))))
         for j in unpaired((left, right), changed)[1]:
-            steps.append((NOWHERE, j, self._alone(ADD, tag, actual, j)))
+            steps.append((NOWHERE, j, self._alone(ADD, holders[j] if holders else tag, actual, j)))
         return steps
 
     def _alone(self, kind: Kind, parent: str, content: Content, position: int) -> Difference:
@@ -285,8 +298,8 @@ def _through_wrappers(again: Restructured, opened: Difference, parent: str, tag:
         for ours, theirs in ways if side.wrappers else ():
             for length in range(1, len(ours)):
                 firsts.setdefault(ours[:length], theirs)
-        for path, above, name, markup in side.wrappers:
-            holder, other = tag if kind.is_new else above, firsts.get(path, ())
+        for path, holder, name, markup in side.wrappers:
+            other = firsts.get(path, ())
             change = Change(cause_id(kind, holder, name), kind)
             wrapper = Difference(holder, name, (change,), (), markup)
             steps.append((other, path, wrapper) if kind.is_new else (path, other, wrapper))

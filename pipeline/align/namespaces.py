@@ -23,12 +23,12 @@ _ROOT = re.compile(r"<([^/ >#?]++)")
 _UNPREFIXED = re.compile(r"<[^/ >#?:]++[/ >]")
 _split_names = re.compile(r"(</?[^/ >]++)").split
 # The attributes in which the standards list bare prefixes.
-_LISTING = "Ignorable|MustUnderstand|Requires|-prefixes"
+_LISTING = "Ignorable|MustUnderstand|Requires|-prefixes|stylesheet-prefix|result-prefix"
 _lists_prefixes = re.compile(f"(?:{_LISTING})$").search
 _LIST = re.compile(rf'((?:{_LISTING})(?:{MARK}[0-9]+)?=")([^"<>]*+)')
 _split_list = re.compile(r"([^ ]+)").split
 _split_prefixes = re.compile(
-    rf"(?<![\w.-])(?<![^:]:)([^\W\d][\w.-]*+(?:{MARK}[0-9]+)?)(?=:[\w*])"
+    rf"(?<![\w.])(?<![^\W\d]-)(?<![^:]:)([^\W\d][\w.-]*+(?:{MARK}[0-9]+)?)(?=:[\w*])"
 ).split
 
 
@@ -36,7 +36,7 @@ _split_prefixes = re.compile(
 def _in_value(prefix: str) -> re.Pattern[str]:
     """Finds a prefix where it is not part of a name. The literal comes first, for speed."""
     word = re.escape(prefix)
-    before = rf"(?<![\w.<-]{word})(?<!</{word})(?<![^:]:{word})"
+    before = rf"(?<![\w.<]{word})(?<![^\W\d]-{word})(?<!</{word})(?<![^:]:{word})"
     return re.compile(rf'{word}(?=:[\w*]){before}(?![^ ="<>]++{_TAG_ENDS})')
 
 

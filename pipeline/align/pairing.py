@@ -311,8 +311,9 @@ def _cheapest(siblings: Siblings, span: Span) -> list[Match]:
     for find in finders:
         if len(span[0]) * len(span[1]) <= _EXACT_MATCHES:
             break
-        matches += find(span)
-        span = unpaired(span, matches)
+        found = find(span)
+        matches += found
+        span = unpaired(span, found)
     left, right = span
     if not 1 < len(left) * len(right) <= _EXACT_MATCHES:
         return matches + list(zip(left, right, strict=False))

@@ -10,9 +10,9 @@ from itertools import product
 from typing import NamedTuple
 
 from pipeline.align.difference import Path
-from pipeline.align.markup import Content, Folds, is_blank, local_name, name_of, plain
+from pipeline.align.markup import DOCUMENT, Content, Folds, is_blank, local_name, name_of, plain
 from pipeline.align.pairing import Pairing, differing, pair_up, pairing_of
-from pipeline.align.siblings import Match, Siblings, Span
+from pipeline.align.siblings import Comparer, Match, Siblings, Span
 from pipeline.align.substance import Substances, is_slight, mostly_the_same
 from pipeline.align.values import rough
 from pipeline.model.manners import XML_BLANKS
@@ -78,35 +78,63 @@ def restructured(
     first = pairing
     for _ in range(_ROUNDS):
         matches, _, left_over, _ = pairing
-        labels = _as_namesakes(siblings, left_over)
-        if not labels:
-            renames = _renames(siblings, matches, left_over, substances)
-            unwrapped, wrapped = _wrappers(siblings, matches, left_over, renames, substances)
-            if not (unwrapped or wrapped):
-                if renames:
-                    matches = sorted(matches + renames)
-                    pairing = pairing_of(siblings, matches, differing(siblings, matches))
-                break
-            old, new = (
-                _opened(old, unwrapped, comparer.folds),
-                _opened(new, wrapped, comparer.folds),
-            )
-        texts, children, names, notes = new.content
-        actual = texts, children, labels or names, notes
-        siblings = Siblings(comparer, tag, old.content, actual, old.parents)
-        pairing = pair_up(siblings)
+        if labels := _as_namesakes(siblings, left_over):
+            siblings, pairing = _paired(comparer, tag, old, new, labels)
+            continue
+        renames = _renames(siblings, matches, left_over, substances)
+        unwrapped, wrapped = _wrappers(siblings, matches, left_over, renames, substances)
+        # What a wrapper holds can itself look like one, so a round opens one side only.
+        choices = [(old, _opened(new, wrapped, comparer.folds))] if wrapped else []
+        choices += [(_opened(old, unwrapped, comparer.folds), new)] if unwrapped else []
+        if tag == DOCUMENT:  # no text can stand beside the root
+            choices = [each for each in choices if all(map(_holds_no_text, each))]
+        if not choices:
+            if renames:
+                matches = sorted(matches + renames)
+                pairing = pairing_of(siblings, matches, differing(siblings, matches))
+            break
+        tried = [(sides, _paired(comparer, tag, *sides)) for sides in choices]
+        if len(tried) > 1:
+            tried.sort(key=lambda each: _cost(*each[1]))
+        (old, new), (siblings, pairing) = tried[0]
     siblings.contents = old.content, new.content  # with their real names
     return None if pairing is first else Restructured(old, new, siblings, pairing)
 
 
+def _paired(
+    comparer: Comparer, tag: str, old: Opened, new: Opened, labels: tuple[str, ...] = ()
+) -> tuple[Siblings, Pairing]:
+    texts, children, names, notes = new.content
+    actual = texts, children, labels or names, notes
+    siblings = Siblings(comparer, tag, old.content, actual, old.parents)
+    return siblings, pair_up(siblings)
+
+
+def _cost(siblings: Siblings, pairing: Pairing) -> int:
+    table = siblings.comparer.table
+    cost = sum([table.cost(difference) for _, _, difference in pairing.differing])
+    for (_, children, names, _), left_over in zip(
+        siblings.contents, pairing.left_over, strict=True
+    ):
+        cost += sum([len(table.traits(names[n], children[n])) for n in left_over])
+    return cost
+
+
+def _holds_no_text(side: Opened) -> bool:
+    return is_blank("".join(side.content[0]))
+
+
 def _as_namesakes(siblings: Siblings, left_over: Span) -> tuple[str, ...]:
     """The actual names, with those that differ only in namespace read as the expected ones."""
-    wanted = {
-        local_name(name): name for name in {siblings.expected_names[i]: 0 for i in left_over[0]}
-    }
-    names = siblings.actual_names
-    labels = {j: wanted[local] for j in left_over[1] if (local := local_name(names[j])) in wanted}
-    return tuple([labels.get(j, name) for j, name in enumerate(names)]) if labels else ()
+    wanted: dict[str, list[str]] = {}
+    for i in reversed(left_over[0]):
+        name = siblings.expected_names[i]
+        wanted.setdefault(local_name(name), []).append(name)
+    labels = list(siblings.actual_names)
+    namesakes = [(j, own) for j in left_over[1] if (own := wanted.get(local_name(labels[j])))]
+    for j, own in namesakes:
+        labels[j] = own.pop() if len(own) > 1 else own[0]
+    return tuple(labels) if namesakes else ()
 
 
 def _renames(
@@ -176,20 +204,20 @@ def _wrappers(
     )
     unwrapped = _holding(old, new, dict(renames), folds, substances)
     wrapped = _holding(new, old, {j: i for i, j in renames}, folds, substances)
-    # What a wrapper holds can itself look like one, so the side that explains more goes first.
-    if sum(unwrapped.values()) >= sum(wrapped.values()):
-        return list(unwrapped), []
-    return [], list(wrapped)
+    return unwrapped, wrapped
 
 
 def _is_unfit(element: str, partner: str, folds: Folds, substances: Substances) -> bool:
     """Whether an element has nothing in common with its partner, or less than its own child has."""
-    start_tag = element.partition(">")[0]
+    start_tag, partner_tag = (each.partition(">")[0] for each in (element, partner))
     ours, theirs = substances.of(element), substances.of(partner)
-    if not (ours and theirs) or (" " in start_tag and start_tag == partner.partition(">")[0]):
+    if not (ours and theirs) or (" " in start_tag and start_tag == partner_tag):
         return False
     name = name_of(element)
-    namesakes = [substances.of(each) for each in folds.inside(element)[1] if name_of(each) == name]
+    children = [each for each in folds.inside(element)[1] if name_of(each) == name]
+    if start_tag != partner_tag and any(each.startswith(partner_tag + ">") for each in children):
+        return True
+    namesakes = [substances.of(each) for each in children]
     likest = mostly_the_same(dict(enumerate([ours, *namesakes])), {0: theirs}, lambda *_: True)
     return any(n for n, _ in likest) or set(ours).isdisjoint(theirs)
 
@@ -200,10 +228,10 @@ def _holding(
     renames: dict[int, int],
     folds: Folds,
     substances: Substances,
-) -> dict[int, int]:
-    """Our leftovers that mostly hold what the other side has left over, with how much of it."""
+) -> list[int]:
+    """Our leftovers that mostly hold what the other side has left over."""
     if not ours.may_wrap:
-        return {}
+        return []
     our_text, their_text = (plain("".join(each.texts)).strip(XML_BLANKS) for each in (ours, theirs))
     if their_text == our_text:
         their_text = ""
@@ -213,7 +241,7 @@ def _holding(
     pools: dict[str, Counter[str]] = {}  # what is still unexplained in their elements of each name
     texts: Counter[str] = Counter()  # and in their text
 
-    found = {}
+    found = []
     for position in ours.may_wrap if by_name or their_text else ():
         wrapper = ours.markups[position]
         names = [name for name in _names_in(wrapper, folds) if name in by_name]
@@ -239,7 +267,7 @@ def _holding(
                 pool[item] -= 1
                 taken.append((pool, item))
         if taken and 2 * len(taken) >= len(items):
-            found[position] = len(taken)
+            found.append(position)
         else:
             for pool, item in taken:
                 pool[item] += 1

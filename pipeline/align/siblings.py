@@ -101,7 +101,7 @@ def _gaps(
 
 
 def unpaired(span: tuple[Sequence[int], Sequence[int]], matches: list[Match]) -> Span:
-    """The positions that are in none of the matches."""
+    """The positions that are in none of the matches, which all lie within the span."""
     left, right = (
         sorted(set(side).difference(map(own, matches))) if len(side) > len(matches) else []
         for side, own in ((span[0], _EXPECTED), (span[1], _ACTUAL))

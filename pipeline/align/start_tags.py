@@ -123,17 +123,20 @@ def with_attributes_traced(whole: Difference, folds: Folds, texts: Texts) -> Dif
             ours = loose.get(local_name(inner.tag))
             theirs = inner.changes[0]
             if ours and ours not in own and _is_counterpart(ours, inner, folds):
-                name = ours.attribute
+                name, extras = ours.attribute, _attributes_alone(inner)
                 if ours.kind is DROP:
                     own[ours] = _reshaped(
                         parent, tag, name, ours.old, theirs.new, inner.tag, j, texts
+                    )
+                    steps += (
+                        [((), j, Difference(inner.parent, inner.tag, extras))] if extras else []
                     )
                     continue
                 own[ours] = ()
                 reshaped = _reshaped(
                     inner.parent, inner.tag, "", theirs.old, ours.new, name, None, texts
                 )
-                step = (i, (), Difference(inner.parent, inner.tag, reshaped))
+                step = (i, (), Difference(inner.parent, inner.tag, reshaped + extras))
             steps.append(step)
             continue
         changes = inner.changes
@@ -166,12 +169,25 @@ def with_attributes_traced(whole: Difference, folds: Folds, texts: Texts) -> Dif
 
 def _is_counterpart(attribute: Change, child: Difference, folds: Folds) -> bool:
     change = child.changes[0]
+    is_equal = (change.old, change.new) == (attribute.new, attribute.old)
     return (
         change.kind.takes_subtree
         and change.kind is not attribute.kind
-        and not attributes(child.alone.partition(">")[0])
+        # A child with attributes of its own is more than a value, so the value must bear it out.
+        and (" " not in child.alone.partition(">")[0] or is_equal)
         and not any(folds.inside(child.alone)[1::2])  # no element and no note
     )
+
+
+def _attributes_alone(child: Difference) -> list[Change]:
+    """The attributes of a dropped or added element, each as a change of its own."""
+    kind = child.changes[0].kind
+    return [
+        Change(cause_id(kind, child.parent, child.tag, name), kind, name)._replace(
+            old=None if kind.is_new else plain(value), new=plain(value) if kind.is_new else None
+        )
+        for name, value in attributes(child.alone.partition(">")[0]).items()
+    ]
 
 
 def _moved(owner: Difference, lost: Change) -> Change:

@@ -20,8 +20,9 @@ _NOTE = re.compile(r"<[#?][^>]*>[^<]*</[^>]*>")
 _find_texts = re.compile(r">[ \t\n]*+([^<]++)").findall
 _find_attributes = re.compile(r' (?:[^ ="<>:]++:)?([^ ="<>]++)="([^"<]*+)"').findall
 _find_empty = re.compile(r"<(?:[^/ >:]++:)?([^/ >]++)(?:/>|>[ \t\n]*+</)").findall
+_has_word = re.compile(r"[^\W\d_]{3}").search
 _FEW = 256  # matches, which are all tried
-_SLIGHT = 5  # characters: a value so short recurs by chance
+_SLIGHT = 5  # characters: a number so short recurs by chance
 
 
 class Substances:
@@ -62,11 +63,11 @@ def _after_name(element: str) -> int:
 
 
 def is_slight(items: Collection[object]) -> bool:
-    """Whether so little could well be shared by chance: one short value, such as `1` or `yes`."""
+    """Whether so little may be shared by chance: one attribute, or a text such as `1` or `no`."""
     if len(items) != 1:
         return False
     (item,) = map(str, items)
-    return item[0] != "#" or len(item) <= _SLIGHT + 1
+    return item[0] != "#" or item == "#yes" or (len(item) <= _SLIGHT + 1 and not _has_word(item))
 
 
 def mostly_the_same(

@@ -101,6 +101,8 @@ BLANKS_AND_NOTES = """
 PREFIXES = f"""
     <r a="dc:title"/> | <r xmlns:dc="u" a="dc:title"/> |
     <r xmlns:h="u" m="h:p/h:b"/> | <r m="h:p/h:b"/> | value:/r@m
+    <r xmlns:h="u" m="last()-h:f()" n="a-h:f"/> | <r m="last()-h:f()" n="a-h:f"/> | value:/r@m
+    <r xmlns:h="u" result-prefix="h"/> | <r result-prefix="h"/> | value:/r@result-prefix
     <r xmlns:h="u" m="h:p"/> | <r xmlns:h="v" m="h:p"/> | value:/r@m
     <r xmlns:h="u" m="h:*"/> | <r xmlns:g="u" m="h:*"/> | value:/r@m
     <r xmlns:h="u" m="h:p"/> | <r xmlns:g="u" m="g:q"/> | value:/r@m
@@ -134,7 +136,10 @@ RENAMES = """
     <r n="1.0"/> | <r><n>1</n></r> | rename:/r@n respell:/r@n
     <r n="a&quot;&#10;&lt;"/> | <r><n>a"~&lt;</n></r> | rename:/r@n
     <r n="1"/> | <r><n><x>1</x></n></r> | add:r/n drop:/r@n
-    <r n="1"/> | <r><n u="m">1</n></r> | add:r/n drop:/r@n
+    <r n="1"/> | <r><n u="m">1</n></r> | add:r/n@u rename:/r@n
+    <r><n u="m">1</n></r> | <r n="1"/> | drop:r/n@u rename:r/n
+    <r n="1"/> | <r><n u="m">2</n></r> | add:r/n drop:/r@n
+    <r><a>one</a><k/></r> | <r><k/><b>one</b></r> | rename:r/a reorder:/r
     <r xmlns="u"><a><b/></a></r> | <r><a><b/></a></r> | rename:/r
     <r><a k="1"><b/></a></r> | <n:r xmlns:n="u"><n:a k="1"><n:b/><n:c/></n:a></n:r> | add:a/c rename:/r
     <w:r xmlns:w="u"><w:a w:k="1"/></w:r> | <w:r xmlns:w="v"><w:a w:k="1"/></w:r> | rename:/w:r
@@ -156,9 +161,13 @@ WRAPPERS = """
     <r xmlns="u"><a>1</a></r> | <c xmlns="v"><r><a>1</a></r></c> | rename:/r wrap:/c
     <r><a>1</a><a>2</a><a>3</a></r> | <r><a>1</a><w><a>2</a><a>3</a></w></r> | wrap:r/w
     <r><a>1</a><a>2</a></r> | <r><w><a>1</a></w><w><a>2</a></w></r> | wrap:r/w
-    <r><a>1</a></r> | <r><v><w><a>1</a></w></v></r> | wrap:r/v wrap:r/w
+    <r><a>1</a></r> | <r><v><w><a>1</a></w></v></r> | wrap:r/v wrap:v/w
     <r><a>1</a><b>2</b></r> | <r><w><b>2</b><a>1</a></w></r> | reorder:/r wrap:r/w
-    <r><a>1</a><b>2</b></r> | <r><w><a>1</a><b>2</b><c/></w></r> | add:r/c wrap:r/w
+    <r><a>1</a><b>2</b></r> | <r><w><a>1</a><b>2</b><c/></w></r> | add:w/c wrap:r/w
+    <r><a>1</a><b>2</b></r> | <w><h>meta</h><r><a>1</a><b>2</b></r></w> | add:w/h wrap:/w
+    <p><d><k>a</k><s>b</s></d></p> | <p><k><d><k>a</k><s>b</s></d></k></p> | wrap:p/k
+    <s><g f="x"><a>1</a></g></s> | <s><g><g f="x"><a>1</a></g></g></s> | wrap:s/g
+    <b>two words<a c=""/>1.0</b> | <a><b>two words<a c=""/>1.0</b></a> | wrap:/a
     <r><a>1</a></r> | <r><w><a>2</a></w></r> | add:r/w drop:r/a
     <r><a>1</a></r> | <r><a>1</a><w><a>1</a></w></r> | add:r/w
     <r><w/></r> | <r/> | drop:r/w

@@ -50,6 +50,15 @@ def test_one_bug_in_every_record(old, new, wanted):
     assert counts(*documents) == dict.fromkeys(wanted, 1500)
 
 
+def test_numbers_that_are_all_off_by_one_are_no_shuffle():
+    kinds = random.Random(1).choices("abcdefghijklmnop", k=5000)
+    documents = (
+        "<r>" + "".join(f'<p n="{n}" k="{k}"/>' for n, k in enumerate(kinds, start)) + "</r>"
+        for start in (0, 1)
+    )
+    assert counts(*documents) == {"value:r/p@n": 5000}
+
+
 def test_much_at_the_bottom_of_a_deep_document():
     rows = "".join(f'<r i="{n}" x="1"/>' for n in range(2000))
     expected = "<a k='1'><a/>" * 900 + rows + "</a>" * 900
