@@ -4,6 +4,7 @@ Each is a row of ASPECTS, from which its conditions, their wording and their che
 Names are local ones, so that what is seen is the same whatever prefixes a file uses.
 """
 
+import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -23,6 +24,8 @@ _WIDTH = 200  # of the descendants at one depth, those whose values are
 _ANCESTORS = 12
 _ORDERED_NAMES = 24
 _LONGEST_VALUE = 2000
+# As an enum has, or a small count.
+_is_a_word = re.compile(r"\d*[A-Za-z][\w-]{0,30}|-?\d\d?").fullmatch
 
 
 class Subject(NamedTuple):
@@ -187,6 +190,8 @@ def _neighbour(step: int) -> Callable[[Site, Families], _Seen]:
             family = families[parent]
             if 0 <= (position := family.index[site.element] + step) < len(family.names):
                 yield family.names[position], None
+                if step < 0 and (value := _value(family.children[position], "")):
+                    yield family.names[position], value  # a key, in lists of keys and values
 
     return look
 
@@ -251,9 +256,17 @@ def _every(path_and_value: tuple[str, str], _: Families) -> _Seen:
 
 
 def _anywhere(site: Site, _: Families) -> _Seen:
-    for tag, *keys in {(each.tag, *each.keys()) for each in site.element.iter("*")}:
+    for tag, *keys in {(each.tag, *each.keys()): None for each in site.element.iter("*")}:
         yield local(tag), None
         yield from ((f"{local(tag)}@{local(key)}", None) for key in keys)
+
+
+def _words_anywhere(site: Site, _: Families) -> _Seen:
+    elements = {(each.tag, each.text, tuple(each.items())): None for each in site.element.iter("*")}
+    for tag, text, attributes in elements:
+        for name, value in [("", text), *[(f"@{local(key)}", value) for key, value in attributes]]:
+            if value and _is_a_word(value):
+                yield f"{local(tag)}{name} {value}", None
 
 
 def _root(site: Site, _: Families) -> _Seen:
@@ -272,6 +285,7 @@ class Aspect(NamedTuple):
     absent: str = ""
     noun: str = ""  # for its value
     counts: bool = False  # its value is a count, whose spelling means nothing
+    is_slow: bool = False  # so only a small corpus is looked at in this way
 
 
 # Of two conditions that fit alike and are as remote, that of the earlier aspect is named.
@@ -301,13 +315,15 @@ ASPECTS = {
     "namesakes": Aspect("parent", _namesakes, 3,
         noun="the number of its name in its parent", counts=True),
     "previous": Aspect("site", _neighbour(-1), 4,
-        "it is just after {0}", "it is not just after {0}"),
+        "it is just after {0}", "it is not just after {0}", "the {0} just before it"),
     "next": Aspect("site", _neighbour(1), 4, "it is just before {0}", "it is not just before {0}"),
     "ancestor's child": Aspect("grandparent", _ancestors_children, 4,
         "its ancestor {0} has {1}", "it has no ancestor {0} with {1}"),
     "prefix": Aspect("site", _prefix, 4, "it is written with a prefix", "it has no prefix"),
     "anywhere": Aspect("file", _anywhere, 0, "the document has {0}", "the document has no {0}"),
     "root": Aspect("file", _root, 1, noun="its {0}"),
+    "word": Aspect("file", _words_anywhere, 3,
+        'the document has {0} "{1}"', 'the document has no {0} "{1}"', is_slow=True),
 }  # fmt: skip
 
 
@@ -315,7 +331,7 @@ def observe(
     groups: Sequence[Sequence[Site]], aspects: Collection[str], families: Families
 ) -> Observed:
     """All that these aspects show. Each group has one bit: a site, or the roots of one file."""
-    holders = _holders(groups)
+    holders = _holders(groups, {ASPECTS[name].holder for name in aspects})
     observed: Observed = {}
     for name in aspects:
         aspect = ASPECTS[name]
@@ -330,8 +346,8 @@ def observe(
     return observed
 
 
-def _holders(groups: Sequence[Sequence[Site]]) -> dict[str, dict[Any, int]]:
-    """For each kind of holder: each one, with the sites that share it."""
+def _holders(groups: Sequence[Sequence[Site]], kinds: set[str]) -> dict[str, dict[Any, int]]:
+    """For these kinds of holder at least: each one, with the sites that share it."""
     holders: dict[str, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
     level: dict[Element | None, int] = defaultdict(int)
     kin: dict[tuple[Element | None, Any, str], int] = defaultdict(int)
@@ -340,9 +356,9 @@ def _holders(groups: Sequence[Sequence[Site]]) -> dict[str, dict[Any, int]]:
             mask, parent = 1 << bit, site.element.getparent()
             holders["site"][site] |= mask
             level[parent] |= mask
-            if parent is not None:
+            if parent is not None and "parent" in kinds:
                 holders["parent"][parent, local(site.element.tag)] |= mask
-            if _value(*site):
+            if "kin" in kinds and _value(*site):
                 kin[parent, site.element.tag, site.attribute] |= mask
     holders["file"] = holders["site"]
     for height in range(_ANCESTORS):

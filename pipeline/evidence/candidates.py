@@ -59,9 +59,13 @@ class SitePool:
     def candidates(self, of_order: bool) -> Iterator[Candidate]:
         """Single conditions. If the bug is `of_order`, all but the order of children is remote."""
         order = list(ASPECTS)
-        for subject in sorted(
-            self.observed, key=lambda each: (order.index(each.aspect), each.path)
-        ):
+
+        def rank(subject: Subject) -> tuple[int, str]:
+            # What a file has stays in the order of the document, so a container precedes its parts.
+            is_of_files = ASPECTS[subject.aspect].holder == "file"
+            return order.index(subject.aspect), "" if is_of_files else subject.path
+
+        for subject in sorted(self.observed, key=rank):
             aspect, masks = ASPECTS[subject.aspect], self.observed[subject]
             remoteness = aspect.remoteness + ("/" in subject.path)
             if of_order:
@@ -112,7 +116,7 @@ class SitePool:
                 continue
             met: dict[str, int] = defaultdict(int)
             for value, mask in values.items():
-                for argument in sorted(test.arguments(value)):
+                for argument in test.arguments(value):
                     met[argument] |= mask
             if len(values) > 1:
                 met = {argument: sites for argument, sites in met.items() if sites != valued}

@@ -6,7 +6,8 @@ what was lost, so the census is mostly a count of the original, less that.
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from operator import attrgetter
+from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pipeline.evidence.sites import Original, children_of, local, local_place
@@ -18,7 +19,10 @@ from pipeline.model.kinds import DROP, RENAME, UNWRAP, VALUE
 
 Members = Mapping[str, Collection[str]]  # by element, the keys of the members to look for
 
+_Shapes = Counter[Any]  # elements by their tag, in a tuple with their attributes if they have any
+
 _LOSSES = (DROP, RENAME, UNWRAP)
+_member_key = lru_cache(4096)(member_key)
 
 
 class Census(NamedTuple):
@@ -69,12 +73,11 @@ def census(original: Original, members: Members, may_align: bool) -> Census:
             changed.update((element, where.attribute) for element in struck)
 
     hidden = {each for element in dropped for each in element.iter("*")}
-    held = stock.attributes - stock.attributes_of(hidden)
-    for name in members.keys() & stock.elements.keys():
-        for element in stock.named(name):
-            for value, is_lost in _members(element, changed, dropped, hidden):
-                if (key := member_key(value)) in members[name]:
-                    (lost if is_lost else held)[f"{name}={key}"] += 1
+    held = stock.attributes - stock.attributes_in(_shapes(hidden))
+    for name, element in stock.named(members):
+        for value, is_lost in _members(element, changed, dropped, hidden):
+            if (key := _member_key(value)) in members[name]:
+                (lost if is_lost else held)[f"{name}={key}"] += 1
     is_exact = True
     for name, count in held.items():
         element_name = name.partition("@")[0].partition("=")[0]
@@ -111,6 +114,10 @@ def _members(
         yield from ((local(child.tag), child in dropped) for child in children_of(element))
 
 
+def _shapes(elements: Iterable[Element]) -> _Shapes:
+    return Counter([(each.tag, *keys) if (keys := each.keys()) else each.tag for each in elements])
+
+
 class _Stock:
     """The elements and attributes of some trees, named as the documents spell them."""
 
@@ -118,20 +125,19 @@ class _Stock:
         self._roots = roots
         self._spellings: dict[str, str] = {}
         self._tags: Counter[str] = Counter()
-        self._attributed: list[Element] = []
-        for root in roots:
-            self._tags.update(map(attrgetter("tag"), root.iter("*")))
-            self._attributed += root.xpath("//*[@*]")
         self.elements: Counter[str] = Counter()
+        shapes = _shapes(chain.from_iterable(root.iter("*") for root in roots))
+        for shape, count in shapes.items():
+            self._tags[shape if isinstance(shape, str) else shape[0]] += count
         for tag, count in self._tags.items():
             self.elements[self._name(tag)] += count
-        self.attributes = self.attributes_of(self._attributed)
+        self.attributes = self.attributes_in(shapes)
 
-    def attributes_of(self, elements: Iterable[Element]) -> Counter[str]:
+    def attributes_in(self, shapes: _Shapes) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for (tag, *keys), count in Counter([(each.tag, *each.keys()) for each in elements]).items():
-            for key in keys:
-                counts[f"{self._name(tag)}@{self._name(key)}"] += count
+        for shape, count in shapes.items():
+            for key in () if isinstance(shape, str) else shape[1:]:
+                counts[f"{self._name(shape[0])}@{self._name(key)}"] += count
         return counts
 
     def varied(self) -> set[str]:
@@ -139,9 +145,12 @@ class _Stock:
         counts = ((name.partition("@")[0], count) for name, count in self.attributes.items())
         return {name for name, count in counts if count < self.elements[name]}
 
-    def named(self, name: str) -> list[Element]:
-        tags = [tag for tag in self._tags if self._name(tag) == name]
-        return [element for root in self._roots for element in root.iter(*tags)]
+    def named(self, names: Collection[str]) -> Iterator[tuple[str, Element]]:
+        tags: dict[Any, str] = {
+            tag: name for tag in self._tags if (name := self._name(tag)) in names
+        }
+        for root in self._roots if tags else ():
+            yield from ((tags[element.tag], element) for element in root.iter(*tags))
 
     def _name(self, name: Any) -> str:
         if name not in self._spellings:
@@ -153,7 +162,8 @@ class _Stock:
         if name in self._tags:
             prefixes = (each.prefix for root in self._roots for each in root.iter(name))
         else:
-            bound = next(each for each in self._attributed if name in each.attrib).nsmap.items()
+            elements = (each for root in self._roots for each in root.iter("*"))
+            bound = next(each for each in elements if name in each.attrib).nsmap.items()
             prefixes = (prefix for prefix, uri in bound if prefix and name.startswith(f"{{{uri}}}"))
         prefix = next(prefixes, None)
         return f"{prefix}:{local(name)}" if prefix else local(name)

@@ -4,16 +4,17 @@ Each test is a row of TESTS, and applies to every aspect that has a value.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple, TypedDict
 
-from pipeline.evidence.aspects import ASPECTS, Families, Site, Subject, observe
+from pipeline.evidence.aspects import ASPECTS, Families, Observed, Site, Subject, observe
 from pipeline.evidence.sites import local
 from pipeline.inputs.document import Element, with_entities
 from pipeline.model.numbers import is_number
 
 _SHOWN_VALUE = 40
+_INITIALS = 4
 _MARKS = {",": "a comma", " ": "a space", "\n": "a line break", "\t": "a tab"}
 
 
@@ -67,6 +68,8 @@ def _magnitude(value: str) -> float | None:
 
 
 def _places(value: str) -> float | None:
+    if time := _SECONDS(value):
+        return len(time[1] or "")
     return len(value.partition(".")[2]) if is_number(value) and "e" not in value.lower() else None
 
 
@@ -76,11 +79,17 @@ def _starts(value: str) -> Iterable[str]:
     return [value[: word.end()] for word in words]
 
 
+def _initials(value: str) -> Iterable[str]:
+    """The longest first, since of those that fit alike it claims the least."""
+    return [value[:length] for length in range(min(len(value), _INITIALS), 0, -1)]
+
+
 def _marks(value: str) -> Iterable[str]:
-    return () if is_number(value) else set(_PUNCTUATION(value))
+    return () if is_number(value) else sorted(set(_PUNCTUATION(value)))
 
 
 _DECIMAL = r"(\d++(\.\d*+)?|\.\d++)"
+_SECONDS = re.compile(r"\d:\d\d:\d\d(?:\.(\d+))?").search
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|[\W_]+").finditer
 _PUNCTUATION = re.compile(r"[^0-9A-Za-z\x80-\U0010ffff]").findall
 
@@ -101,7 +110,7 @@ TESTS = {
     "starts": Test(str.startswith, 3, "starts with {}", "does not start with {}",
         _starts, picks_values=True),
     "initial": Test(str.startswith, 5, "starts with {}", "does not start with {}",
-        lambda value: value[:1], picks_values=True),
+        _initials, picks_values=True),
     "at least": _bound(_magnitude, 1, 3, "is {} or more"),
     "at most": _bound(_magnitude, -1, 3, "is {} or less"),
     "places": _bound(_places, 1, 3, "has {} decimal places or more"),
@@ -110,19 +119,27 @@ TESTS = {
 }  # fmt: skip
 
 
-def meets(conditions: Iterable[Condition], element: Element, attribute: str = "") -> bool:
+def meets(conditions: Sequence[Condition], element: Element, attribute: str = "") -> bool:
     """Whether a site meets all of a trigger's conditions. That of a whole file is its root."""
+    aspects = {each["aspect"] for each in conditions}
+    observed = observe([[Site(element, local(attribute))]], aspects, Families())
+    return bool(meeting(conditions, observed, 1))
 
-    def is_met(condition: Condition) -> bool:
-        observed = observe([[Site(element, local(attribute))]], [condition["aspect"]], Families())
+
+def meeting(conditions: Iterable[Condition], observed: Observed, sites: int) -> int:
+    """Those of some observed sites that meet all the conditions."""
+    for condition in conditions:
         seen = observed.get(Subject(condition["aspect"], condition["path"]), {})
-        if not condition["test"]:
-            return (None in seen) != condition["negated"]
-        passes, argument = TESTS[condition["test"]].passes, condition["argument"]
-        results = [passes(value, argument) for value in seen if value is not None]
-        return bool(results) and any(results) != condition["negated"]
-
-    return all(map(is_met, conditions))
+        met = seen.get(None, 0)
+        if condition["test"]:
+            passes, met, valued = TESTS[condition["test"]].passes, 0, 0
+            for value, mask in seen.items():
+                if value is not None:
+                    valued |= mask
+                    met |= mask if passes(value, condition["argument"]) else 0
+            sites &= valued  # what has no value passes neither a test nor its opposite
+        sites &= ~met if condition["negated"] else met
+    return sites
 
 
 def worded(condition: Condition, attribute: str) -> str:

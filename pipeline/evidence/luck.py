@@ -44,8 +44,13 @@ def log_chance(files: Iterable[Masks]) -> float:
     columns = list(zip(*tables, strict=True))
     by_file = Table(*[sum(map(bool, column)) for column in columns])
     # A file is in every cell that it has a site in, so sites must show the contrast as well.
-    between = max(_log_tail([by_file]), _log_tail([Table(*map(sum, columns))]))
+    between = max(_log_tail([by_file]), log_chance_of_sites(Table(*map(sum, columns))))
     return min(within, between)
+
+
+def log_chance_of_sites(table: Table) -> float:
+    """The same, if each site had a fate of its own."""
+    return _log_tail([table])
 
 
 def _log_tail(tables: Sequence[Table]) -> float:

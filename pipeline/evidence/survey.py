@@ -26,8 +26,7 @@ from pipeline.model.report import LabelledCause, Way, is_part
 _FEW_SITES = 32  # are never sampled
 _FEWEST = 4  # in a sample
 _CHILDREN = 6  # that a site of the usual heft has, at most
-_OF_FILES = [name for name, aspect in ASPECTS.items() if aspect.holder == "file"]
-_OF_ELEMENTS = [name for name in ASPECTS if name not in _OF_FILES]
+NO_SITE, MISS, HIT = range(3)  # the fates of a place's candidates
 
 
 class Question(NamedTuple):
@@ -52,6 +51,7 @@ class Allowance(NamedTuple):
     may_align: bool
     hits: int  # to describe, at most
     misses: int
+    is_thorough: bool  # even the slow aspects are looked at
 
 
 class Struck(NamedTuple):
@@ -75,6 +75,8 @@ class Block(NamedTuple):
     hits: int
     observed: Observed
     struck: list[Struck]
+    fates: dict[Place, bytes]  # where only a sample is described: a byte for each candidate
+    bulk: int = 0  # how many sites and children of sites it has
     is_aligned: bool = True  # if not, none is described, and `miss_count` may be too low
 
 
@@ -85,7 +87,18 @@ class _OpenBlock:
         self.is_named = False
         # By element, so that the sites of one element are neighbours: the cause that struck, or "".
         self.sites: dict[Element, dict[str, str]] = defaultdict(dict)
+        self.candidates: dict[Place, list[Element]] = {}
         self.unaligned_hits = self.unaligned_misses = 0
+
+    def fates(self) -> dict[Place, bytes]:
+        def fate(element: Element, attribute: str) -> int:
+            cause = self.sites[element].get(attribute) if element in self.sites else None
+            return NO_SITE if cause is None else HIT if cause else MISS
+
+        return {
+            place: bytes([fate(each, place.attribute) for each in candidates])
+            for place, candidates in self.candidates.items()
+        }
 
 
 def survey(
@@ -120,6 +133,8 @@ def survey(
             open_block.is_named |= cause in own
             causes = open_block.sites[site]
             causes[place.attribute] = cause or causes.get(place.attribute, "")
+        for open_block in filling.values():
+            open_block.candidates[place] = original.candidates(place)
     is_of_files = not any(by_name)
     return [
         block
@@ -146,7 +161,7 @@ def _blocks(
 ) -> Iterator[Block]:
     if open_block.unaligned_hits or open_block.unaligned_misses:
         counts = open_block.unaligned_hits, open_block.unaligned_misses
-        yield Block(namespaces, open_block.is_named, *counts, 0, 0, {}, [], is_aligned=False)
+        yield Block(namespaces, open_block.is_named, *counts, 0, 0, {}, [], {}, is_aligned=False)
     sites = [
         (element, attribute, cause)
         for element, causes in open_block.sites.items()
@@ -154,21 +169,23 @@ def _blocks(
     ]
     hits = [number for number, (_, _, cause) in enumerate(sites) if cause]
     misses = [number for number, (_, _, cause) in enumerate(sites) if not cause]
-    heft = max(1.0, sum(map(len, open_block.sites)) / (_CHILDREN * len(open_block.sites) or 1))
+    children = sum(map(len, open_block.sites))
+    heft = max(1.0, children / (_CHILDREN * len(open_block.sites) or 1))
     some_hits = _some(hits, allowance.hits, heft)
     # Where hits are many, the file's own misses are the best contrast: as large a share of them.
     in_step = min(len(some_hits), len(misses) * len(some_hits) // max(1, len(hits)))
     numbers = sorted(some_hits + _some(misses, max(allowance.misses, round(in_step * heft)), heft))
     if not (chosen := [sites[number] for number in numbers]):
         return
+    aspects = [
+        name
+        for name, aspect in ASPECTS.items()
+        if (aspect.holder == "file") == is_of_files
+        and (allowance.is_thorough or not aspect.is_slow)
+    ]
+    groups = [[Site(element, name)] for element, name, _ in chosen]
     if is_of_files:
-        observed = observe(
-            [[Site(each.root, "") for each in original.documents.values()]], _OF_FILES, families
-        )
-    else:
-        observed = observe(
-            [[Site(element, name)] for element, name, _ in chosen], _OF_ELEMENTS, families
-        )
+        groups = [[Site(each.root, "") for each in original.documents.values()]]
     struck = [
         Struck(bit, cause, None, None, "")
         if not site_name(local_place(cause))
@@ -176,9 +193,17 @@ def _blocks(
         for bit, (element, _, cause) in enumerate(chosen)
         if cause
     ]
-    mask = sum([1 << each.bit for each in struck])
     yield Block(
-        namespaces, open_block.is_named, len(hits), len(misses), len(chosen), mask, observed, struck
+        namespaces,
+        open_block.is_named,
+        hit_count=len(hits),
+        miss_count=len(misses),
+        size=len(chosen),
+        hits=sum([1 << each.bit for each in struck]),
+        observed=observe(groups, aspects, families),
+        struck=struck,
+        fates=open_block.fates() if len(chosen) < len(sites) else {},
+        bulk=len(sites) + children,
     )
 
 

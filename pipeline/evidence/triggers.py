@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from pipeline.evidence.candidates import Candidate, SitePool
 from pipeline.evidence.conditions import Condition
-from pipeline.evidence.luck import Masks, Table, log_chance
+from pipeline.evidence.luck import Masks, Table, log_chance, log_chance_of_sites
 from pipeline.evidence.survey import Block
 
 _MOST = 16
@@ -33,6 +33,7 @@ _FEW_RIVALS = 2  # the same, for one of two conditions, or for one that explains
 _LEAST_SHARE = 0.1  # of all the hits, for the same
 _TOGETHER = 1 / 3  # of the hits, that all the triggers must explain
 _LOG_CHANCE = math.log(0.02)  # that luck would give so sharp a contrast, among all that was tried
+_LOG_GUESS = math.log(1e-4)  # the same for a guess, if sites were independent
 _LOG_DOUBT = 0.25  # more is asked for each step of remoteness
 _LOG_INCIDENTAL = 5.0  # and of an incidental condition
 
@@ -81,15 +82,20 @@ class Search:
         return sorted(found, key=lambda each: -each.counts.met_hit)
 
     def guess(self) -> Fit | None:
-        """A near condition that fits perfectly, though it may be by luck.
+        """A condition that fits perfectly, though it may be by luck.
 
-        Much is peculiar to a single site, so there only its own value is worth naming.
+        It is near, or else is about the site's own value and lacks only files to bear it out. Much
+        is peculiar to a single site, so there too only its own value is worth naming.
         """
-        alike = self._alike.get(self.pool.hits)
-        if not alike or not _is_near(alike[0]):
-            return None
-        is_own = alike[0].conditions[0]["aspect"] in _OWN_VALUE
-        return self._fit(alike[0]) if is_own or self.pool.hits.bit_count() > 1 else None
+        hits = self.pool.hits
+        sizes = hits.bit_count(), (self.pool.all & ~hits).bit_count()
+        for each in self._alike.get(hits, ()):
+            is_own = each.conditions[0]["aspect"] in _OWN_VALUE
+            if _is_near(each) and (is_own or sizes[0] > 1):
+                return self._fit(each)
+            if is_own and log_chance_of_sites(Table(sizes[0], 0, 0, sizes[1])) <= _LOG_GUESS:
+                return self._fit(each)
+        return None
 
     def counts(self, sites: int) -> Table:
         """How many sites these stand for."""

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,16 @@ class Manifest(NamedTuple):
 
     files: list[str]  # that `dump` wrote there, and may remove
     corpus: str | None = None  # from the dump, so that a project can be moved or committed
+    checksums: Mapping[str, int] = {}  # of the documents that it did not keep
+
+    def has_changed(self, file: str, document: bytes) -> bool:
+        """Whether this is known not to be what the library was given."""
+        return file in self.checksums and self.checksums[file] != checksum_of(document)
+
+
+def checksum_of(document: bytes) -> int:
+    """As a manifest holds it."""
+    return zlib.crc32(document)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -22,7 +33,8 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         written = json.loads((folder / MANIFEST).read_bytes())
         files, corpus = [*map(str, written["files"])], written.get("corpus")
-        return Manifest(files, corpus if isinstance(corpus, str) else None)
+        checksums = dict(written.get("checksums", {}))
+        return Manifest(files, corpus if isinstance(corpus, str) else None, checksums)
     except (OSError, ValueError, KeyError, TypeError):
         return Manifest([])
 

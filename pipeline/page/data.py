@@ -14,7 +14,8 @@ import orjson
 from pipeline.advice.compare import Comparison
 from pipeline.advice.plan import Plan, was_compared
 from pipeline.classify.overview import nothing_fails
-from pipeline.evidence.explain import Explanation, Trigger
+from pipeline.evidence.contrast import Trigger
+from pipeline.evidence.explain import Explanation
 from pipeline.inputs.reports import rules_of
 from pipeline.inputs.rules import Accept, FileRule, Merge, Rule
 from pipeline.model.causes import place_of

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pipeline.errors import TriageError
 from pipeline.files import cannot_write, write
-from pipeline.inputs.corpus import Corpus
+from pipeline.inputs.corpus import Corpus, read_document
 from pipeline.inputs.dump import EXPECTED, SUFFIXES, UNFINISHED
-from pipeline.inputs.manifest import MANIFEST, read_manifest
+from pipeline.inputs.manifest import MANIFEST, checksum_of, read_manifest
 from pipeline.inputs.verdicts import VERDICTS_FILE, flatten, name_key
 
 _OURS = re.compile(rf"{re.escape(MANIFEST)}|{re.escape(UNFINISHED)}|\.[0-9]+\.partial").fullmatch
@@ -42,6 +42,7 @@ class DumpFolder:
     def __init__(self, path: Path, corpus: Corpus) -> None:
         self.path = path
         self._corpus = os.path.relpath(corpus.folder.resolve(), path.resolve())
+        self._originals = {file: corpus.folder / file for file in corpus.documents}
         self._begun = False
         for file in [*corpus.documents, *corpus.unchosen, *corpus.beside]:
             if os.path.islink(corpus.folder / file):
@@ -57,7 +58,7 @@ class DumpFolder:
         old = self._own_files()
         write(self.path / UNFINISHED, b"")
         planned = [flatten(file) + suffix for file in files for suffix in SUFFIXES]
-        self._list([*old, *planned, VERDICTS_FILE])
+        self._list([*old, *planned, VERDICTS_FILE], {})
         self.remove(old)
 
     def put(self, file: str, suffix: str, data: bytes) -> str:
@@ -78,11 +79,18 @@ class DumpFolder:
         """Make the dump whole. The verdicts come last, so that no pair is newer than they are."""
         write(self.path / VERDICTS_FILE, verdicts)
         planned = set(read_manifest(self.path).files)
-        self._list(planned.intersection(os.listdir(self.path)))
+        written = planned.intersection(os.listdir(self.path))
+        checksums = {
+            file: checksum_of(document)
+            for file, path in self._originals.items()
+            if written.isdisjoint(flatten(file) + suffix for suffix in SUFFIXES)
+            and isinstance(document := read_document(path), bytes)
+        }
+        self._list(written, checksums)
         self.remove([UNFINISHED])
 
-    def _list(self, names: Iterable[str]) -> None:
-        manifest = {"corpus": self._corpus, "files": sorted(set(names))}
+    def _list(self, names: Iterable[str], checksums: dict[str, int]) -> None:
+        manifest = {"corpus": self._corpus, "files": sorted(set(names)), "checksums": checksums}
         write(self.path / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
 
     def _own_files(self) -> list[str]:

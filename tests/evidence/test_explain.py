@@ -112,3 +112,71 @@ def test_audit(sample):
     index = sample.folder / "data" / "api.features.xml"
     index.write_text(index.read_text().replace("arrowUp", "Cross"))
     assert "shape=Cross" in sample.run("audit").out
+
+
+def first_trigger(project, cause):
+    return project.json("explain", cause)["triggers"][0]["text"]
+
+
+def test_a_value_may_start_with_part_of_a_word_or_of_a_number(project):
+    rng = random.Random(0)
+    for file in range(30):
+        codes = [f"{rng.randrange(0x200):04X}" for _ in range(6)]
+        sides = codes, ["none" if code.startswith("00") else code for code in codes]
+        project.pair(str(file), *[f"<r><c>{'</c><c>'.join(each)}</c></r>" for each in sides])
+    assert first_trigger(project, "value:r/c") == "its value starts with 00"
+
+
+def test_a_value_is_known_by_the_key_before_it(project):
+    rng = random.Random(0)
+    for file in range(20):
+        keys = rng.sample(["size", "rise", "slant", "weight"], 4)
+        entries = "".join(f"<k>{key}</k><v>{rng.randrange(9)}</v>" for key in keys)
+        project.pair(
+            str(file),
+            f"<r>{entries}</r>",
+            f"<r>{entries}</r>".replace("rise</k><v>", "rise</k><v>x"),
+        )
+    assert first_trigger(project, "value:r/v") == 'the k just before it is "rise"'
+
+
+def test_a_time_has_decimal_places(project):
+    for file in range(40):
+        digits = "1234567"[: 7 - file % 4]
+        times = [
+            f"<r><t>2020-01-01T10:00:{file + 10}.{each}Z</t></r>" for each in (digits, digits[:6])
+        ]
+        project.pair(str(file), *times)
+    assert first_trigger(project, "value:r/t") == "its value has 7 decimal places or more"
+
+
+@pytest.mark.parametrize(
+    ("bomb", "text"),
+    [
+        ('<a fast="true">x</a>', 'the document has a@fast "true"'),
+        ('<a fast="false">1024th</a>', 'the document has a "1024th"'),
+        ("<picture><corner/></picture>", "the document has picture"),
+    ],
+)
+def test_a_crash_is_traced_to_a_word_or_to_the_outermost_element(project, bomb, text):
+    for file in range(40):
+        document = f'<r><a fast="false">x</a>{bomb * (file % 3 == 0)}</r>'
+        project.pair(str(file), document, document if file % 3 else None)
+    project.run("classify")
+    (total,) = project.report()["causes"]
+    assert first_trigger(project, total["id"]) == text
+
+
+def test_few_files_that_each_fare_alike_are_thin_evidence(project):
+    for file in range(12):
+        document = f"<r>{'<c>1</c>' * 9}</r>"
+        project.pair(str(file), document, document.replace("1", "2") if file < 2 else document)
+    assert project.json("explain", "value:r/c")["finding"] == "thin"
+
+
+def test_a_perfect_fit_on_its_own_value_in_too_few_files_is_a_guess(project):
+    for file, scheme in enumerate(["http", "http", "root", "root", "file"]):
+        document = "".join(f"<c>{scheme}://host/{n}</c>" for n in range(9))
+        project.pair(str(file), f"<r>{document}</r>", f"<r>{document}</r>".replace("http", "x"))
+    told = project.json("explain", "value:r/c")
+    assert (told["triggers"], told["guess"]["text"]) == ([], 'its value starts with "http"')

@@ -56,6 +56,13 @@ def test_no_coordinate_or_instrument_is_blamed(corpus, cause):
     assert (told["finding"], told["triggers"], told["guess"]) == ("inseparable", [], None)
 
 
+@pytest.mark.parametrize(
+    "cause", ["add:attributes/clef@number", "drop:note/staff", "drop:measure/direction"]
+)
+def test_the_known_counts_are_exact(corpus, cause):
+    assert corpus("mx-5").json("explain", cause)["exact"]
+
+
 def test_a_split_cause_has_a_trigger_for_each_of_its_bugs(corpus):
     triggers = corpus("mx-5").json("explain", "drop:measure/direction")["triggers"]
     assert len(triggers) >= 8

@@ -12,7 +12,8 @@ from pipeline.cli.call import Call
 from pipeline.cli.examples import example_lines
 from pipeline.cli.project import Pasteable
 from pipeline.errors import counted
-from pipeline.evidence.explain import Explanation, Trigger
+from pipeline.evidence.contrast import Trigger
+from pipeline.evidence.explain import Explanation
 from pipeline.model.facts import from_first_difference
 from pipeline.model.report import CATEGORIES, Bug, CauseTotal, Report, Row
 from pipeline.tasks.evidence import explained
