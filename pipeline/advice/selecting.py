@@ -98,6 +98,11 @@ def subject_of(report: Report, typed: str) -> str | Selection:
         return max(inside, key=len)
     if len(named := [file for file in files if keys[file].endswith(key)]) == 1:
         return named[0]
+    # A sentence may be long. Only here will part of one do, since to explain changes nothing.
+    words = " ".join(typed.casefold().split())
+    told = [bug for bug in report["bugs"] if words and words in bug["title"].casefold()]
+    if len(told) == 1 and not named:
+        return Selection(told[0]["causes"], told[0])
     groups = [total["group"] for total in report["causes"] if "#" in typed]
     raise no_match(
         typed, "file, bug, cause or group", [*_names(report), *files, *groups], _otherwise(report)

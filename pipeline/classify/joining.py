@@ -7,10 +7,11 @@ unrelated causes together.
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from os.path import commonprefix
 from typing import NamedTuple
 
 from pipeline.classify.tally import Tallies, Tally
-from pipeline.model.causes import unkeyed
+from pipeline.model.causes import ARCHIVE, unkeyed
 from pipeline.model.facts import NAMESPACE
 from pipeline.model.kinds import ADD, DROP, MOVE, RENAME, VALUE, Kind
 from pipeline.model.manners import MANNERS
@@ -50,7 +51,7 @@ def joined(causes: list[Tally], tallies: Tallies) -> Iterator[Joined]:
         return tally.place.kind, tally.place.parent, elements.get(_anywhere(tally.id)) or tally.id
 
     groups = _alike(list(_factored(_grouped(plain, struck_together))), _new_roots(tallies))
-    for group in _on_siblings(groups, siblings, tallies):
+    for group in _refiled(_on_siblings(groups, siblings, tallies)):
         yield Joined(group)
 
 
@@ -241,6 +242,23 @@ def _on_siblings(
             yield key
 
     return _connected(groups, keys)
+
+
+def _refiled(groups: list[list[Tally]]) -> list[list[Tally]]:
+    """Join the members that the same archives lose from one folder and gain in one other."""
+    members = [tally for group in groups for tally in group if tally.place.parent == ARCHIVE]
+    folders: dict[str, Hashable] = {}  # by cause id: where it was, and where it is
+
+    def steps(tally: Tally) -> list[str]:
+        return tally.place.tag.split("__")[::-1]
+
+    for namesakes in _grouped(members, lambda tally: (steps(tally)[0], *tally.rows)):
+        sides = {tally.place.kind: steps(tally) for tally in namesakes}
+        if len(namesakes) == len(sides) and sides.keys() == {DROP, ADD}:
+            kept = len(commonprefix([sides[DROP], sides[ADD]]))  # noqa: RUF071
+            move = tuple(sides[DROP][kept:]), tuple(sides[ADD][kept:])
+            folders |= {tally.id: move for tally in namesakes}
+    return _connected(groups, lambda group: [folders[t.id] for t in group if t.id in folders])
 
 
 def _prefix(name: str) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from pipeline.classify.joining import destination, local, manner_of
 from pipeline.classify.tally import Tally
 from pipeline.inputs.verdicts import PIPELINE_ERROR
-from pipeline.model.causes import place_of
+from pipeline.model.causes import ARCHIVE, place_of
 from pipeline.model.facts import EMPTY, NAMESPACE, RESHAPED, from_first_difference
 from pipeline.model.kinds import ADD, CRASH, DROP, MOVE, RENAME, REORDER, SHUFFLE, VALUE, WRAP, Kind
 from pipeline.model.manners import described
@@ -17,7 +17,6 @@ _LONGEST_LIST = 45
 _LONGEST_VALUE = 40
 _SHORTEST_SAMPLE = 12
 _LONGEST_TITLE = 90  # that a sample may make it
-_ARCHIVE = "#zip"
 _NODES = {"#comment": "comments", "#doctype": "its DOCTYPE"}
 _VERBS = {DROP: "loses", ADD: "gains"}
 _UNUSABLE = {
@@ -35,6 +34,8 @@ def title_of(group: list[Tally]) -> str:
     by_kind: dict[Kind, list[Tally]] = {}
     for tally in sorted(group, key=lambda tally: (-len(tally.rows), -tally.count, tally.id)):
         by_kind.setdefault(tally.place.kind, []).append(tally)
+    if by_kind.keys() == {DROP, ADD} and (title := _refiling(by_kind[DROP], by_kind[ADD])):
+        return title
     first, *others = [_clause(kind, own) for kind, own in by_kind.items()]
     title = ", and ".join([first, *others[:1]]) + (", and more" if others[1:] else "")
     return title[0].upper() + title[1:]
@@ -45,6 +46,20 @@ def part_title(tally: Tally, holding: str) -> str:
     if holding:
         return f"<{tally.place.tag}> is lost when it holds <{holding.rpartition('/')[2]}>"
     return f"<{tally.place.tag}> is lost in other cases too"
+
+
+def _refiling(lost: list[Tally], gained: list[Tally]) -> str:
+    """The sentence for members of an archive that all come back in another folder, or ""."""
+    olds, news = (
+        {tally.place.tag.rpartition("__")[2]: tally.place for tally in side}
+        for side in (lost, gained)
+    )
+    if olds.keys() != news.keys() or any(tally.place.parent != ARCHIVE for tally in lost + gained):
+        return ""
+    name = min(olds, key=lambda name: (len(olds[name].tag), name))
+    old, new = (_spelled(unquote(side[name].tag), ARCHIVE) for side in (olds, news))
+    others = f", and {len(lost) - 1} more alike" * (len(lost) > 1)
+    return f"The archive's {old} moves to {new}{others}"
 
 
 def _clause(kind: Kind, group: list[Tally]) -> str:
@@ -85,7 +100,7 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
         subject, where = f"{nouns} at {spread} places, such as {_spelled(things[0])},", ""
     elif len(owners) > 1 and len(things) == len(group):
         where = ""
-    elif len(owners) == 1 and owners[0] not in ("", _ARCHIVE):
+    elif len(owners) == 1 and owners[0] not in ("", ARCHIVE):
         subject += f" {'of' if places[0].attribute else 'in'} <{owners[0]}>"
     fate, is_exact = _fate(kind, group)
     clause = f"{subject} {_agreed(fate, plural)}{where}"
@@ -97,7 +112,7 @@ def _clause(kind: Kind, group: list[Tally]) -> str:
 def _described(subject: str, things: list[str], group: list[Tally]) -> str:
     """What is lost or added, with its value if that is always the same."""
     place = group[0].place
-    if place.parent == _ARCHIVE or things[0][0] in "#?":
+    if place.parent == ARCHIVE or things[0][0] in "#?":
         return subject
     if manner_of(group) == EMPTY:
         return f"an empty {subject}" if len(things) == 1 else f"empty {subject}"
@@ -160,7 +175,7 @@ def _names(names: list[str]) -> list[str]:
 
 
 def _spelled(name: str, parent: str = "") -> str:
-    if parent == _ARCHIVE:
+    if parent == ARCHIVE:
         return name.replace("__", "/")
     if name.startswith("?"):
         return f"<{name}?>"
@@ -168,11 +183,11 @@ def _spelled(name: str, parent: str = "") -> str:
 
 
 def _owner(name: str) -> str:
-    return {"": "the document", _ARCHIVE: "the archive"}.get(name, f"<{name}>")
+    return {"": "the document", ARCHIVE: "the archive"}.get(name, f"<{name}>")
 
 
 def _some_of(owners: list[str]) -> str:
-    named = [f"<{name}>" for name in owners if name not in ("", _ARCHIVE)][:2]
+    named = [f"<{name}>" for name in owners if name not in ("", ARCHIVE)][:2]
     return f" ({', '.join(named + ['…'] * (len(named) < len(owners)))})"
 
 

@@ -51,7 +51,7 @@ def seconds(text: str) -> float:
 
 JSON = switch("--json", "print JSON")
 REPORT = option("--report", "FILE", "read this report, not the last run's")
-VERBOSE = switch("--verbose", "list the unknown files")
+VERBOSE = switch("--verbose", "list the files that no category fits")
 JOBS = option("--jobs", "N", "files at once (all cores)", type=count)
 RULES = (
     option("--data", "DIR", "the index, sidecars and rules (data)"),

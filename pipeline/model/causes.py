@@ -25,6 +25,7 @@ DOMAINS = (
     "form",
 )
 HARNESS_ONLY = "input:harness-only"
+ARCHIVE = "#zip"  # the parent, in a cause id, of a whole member
 
 _GROUP = re.compile(r"[a-z-]*#([0-9]+)")
 _KEY = re.compile(r"\[[^\]]*\]")

@@ -15,6 +15,7 @@ KINDS = ("command", "function", "harness")
 DEFAULT_TIMEOUT = 60.0
 NAME_A_LIBRARY = "Name it with --command, --function or --harness, or run `dump` first."
 _SHELL_SYNTAX = re.compile(r"[|&;<]+|[0-9]?>.*|<\{input\}")
+_MISSPELLED = re.compile(r"(?<!\$)(?!\{input\}|\{output\})(?i:\{(in|out)(?:put)?_?(?:file)?\})")
 
 
 class Library(NamedTuple):
@@ -46,6 +47,10 @@ class Library(NamedTuple):
         if any(_SHELL_SYNTAX.fullmatch(word) and word in self.text.split() for word in words):
             raise TriageError(
                 f'{self}: no shell runs this. Write sh -c "..." around a pipe or a redirection.'
+            )
+        if self.kind == "command" and (slip := _MISSPELLED.search(self.text)):
+            raise TriageError(
+                f"{self}: nothing fills in {slip[0]}. Write {{{slip[1].lower()}put}}."
             )
         if self.kind == "harness" and "{dump}" not in self.text:
             raise TriageError(f"{self}: it is not told where to dump. Put {{dump}} in it.")

@@ -6,13 +6,14 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from pipeline.errors import TriageError, counted
 from pipeline.inputs.archives import is_archive, members_of
 from pipeline.inputs.corpus import Corpus, read_document
-from pipeline.inputs.document import UnusableError
+from pipeline.inputs.document import Document, UnusableError
 from pipeline.inputs.dump import ACTUAL, ACTUAL_ZIP, EXPECTED, EXPECTED_ZIP, STATUS, Pair
 from pipeline.inputs.verdicts import ERROR_KINDS, FAIL, PASS, SKIP, Verdict, format_verdicts
 from pipeline.model.facts import MAX_BYTES
 from pipeline.roundtrip.choice import Library
 from pipeline.roundtrip.folder import DumpFolder
 from pipeline.roundtrip.harness import IGNORED
+from pipeline.roundtrip.hosts import KILLED, TIMED_OUT
 from pipeline.roundtrip.runner import Outcome, harness_for, outcome_of, runner_for
 from pipeline.terminal import progress, some, warn
 
@@ -69,7 +70,10 @@ class Dumping:
         ):
             for outcome in runner.run(documents()):
                 self._folder.begin(files)
-                self._keep(outcome)
+                if _is_rightly_refused(outcome):
+                    refused.append(outcome.file)
+                else:
+                    self._keep(outcome)
                 advance(1)
         self._folder.begin(files)
         for file in refused:
@@ -117,6 +121,18 @@ class Dumping:
             self._verdicts.append(Verdict(outcome.status, file, outcome.detail))
         if outcome.status in ERROR_KINDS:
             put(file, STATUS, f"{outcome.status}\n".encode())
+
+
+def _is_rightly_refused(outcome: Outcome) -> bool:
+    """An error on a malformed original is the original's fault. To die or hang on one is not."""
+    if outcome.actual is not None or outcome.detail.startswith((KILLED, TIMED_OUT)):
+        return False
+    try:
+        if not is_archive(outcome.expected):
+            Document(outcome.expected)
+    except UnusableError:
+        return True
+    return False
 
 
 def _can_be_compared(data: bytes) -> bool:

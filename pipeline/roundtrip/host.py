@@ -16,10 +16,12 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from multiprocessing.connection import Connection
 from pathlib import Path
+from traceback import walk_tb
 
 # What came out, if anything; and the exception, or the exit status if it was not 0.
 Answer = tuple[bytes | None, str | int]
 
+_FRAMES = 20
 _PID = os.getpid()  # a child that the library forks shares the connection, and must never answer
 
 
@@ -56,11 +58,23 @@ def _described(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error).strip()}".strip().removesuffix(":")
 
 
+def _stack(error: BaseException) -> list[str]:
+    """Where it was raised, innermost first, if that is below the function that the user named.
+
+    Modules stand for paths, which would differ between machines and end up in a shared page.
+    """
+    frames = list(walk_tb(error.__traceback__))[2:]
+    return [
+        f"  at {frame.f_globals.get('__name__')}:{line} in {frame.f_code.co_name}"
+        for frame, line in reversed(frames[-_FRAMES:])
+    ]
+
+
 def _call(function: Callable[[bytes], object], most: int, extension: str, data: bytes) -> Answer:
     try:
         output = function(data)
     except BaseException as error:
-        return None, _described(error)
+        return None, "\n".join([_described(error), *_stack(error)])
     if isinstance(output, bytes | bytearray | memoryview):
         return bytes(output)[:most], 0
     return None, f"the function returned {type(output).__name__}, not bytes"

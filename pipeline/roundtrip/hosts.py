@@ -21,14 +21,23 @@ from pathlib import Path
 Trip = tuple[bytes | None, str, bool]
 
 TIMED_OUT = "timeout after"  # starts the problem of a trip that we ended
+KILLED = "killed by signal"  # and of one that a signal did
 
 _START_SECONDS = 300
 _POLL_SECONDS = 0.1
-_TAIL_BYTES = 8000
+_TAIL_BYTES = 64_000
 _TAIL_LINES = 20
 _MESSAGE_LENGTH = 4000
 _SHELL_SIGNAL = 128  # a shell exits with this plus the signal that killed its program
-_LAST_EXCEPTION = re.compile(r"(?s).*Traceback \(most recent call last\):\n(?: [^\n]*\n)+(\S.*)")
+# What comes just before the message of an uncaught error, which is seldom the last line.
+_ERROR_OPENINGS = (
+    r"Traceback \(most recent call last\):\n(?: .*\n)+(?=\S)",  # Python
+    r'^(?:Exception in thread ".*" |Caused by: |Unhandled exception\. )?'  # Java, .NET, JavaScript
+    r"(?=[\w.$]*(?:Error|Exception)(?: \[\w+\])?(?::.*)?\n(?:.*\n){0,20}?[ \t]+at )",
+    r"^thread .* panicked at .*:\n",  # Rust
+    r"^(?=panic: )",  # Go
+    r"^\S+:[0-9]+:in [`'].*?': (?=.*\)$)",  # Ruby
+)
 
 
 class Hosts:
@@ -163,9 +172,10 @@ class _Host:
         if status < 0:
             names = {each.value: each.name for each in signal.Signals}
             reason = lines if status == -signal.SIGABRT else []  # only an abort says why
-            return "\n".join([f"killed by signal {names.get(-status, -status)}", *reason])
-        if exception := _LAST_EXCEPTION.match(text):
-            return exception[1]
+            return "\n".join([f"{KILLED} {names.get(-status, -status)}", *reason])
+        for opening in _ERROR_OPENINGS:
+            if found := list(re.finditer(opening, text, re.MULTILINE)):
+                return text[found[-1].end() :]
         if len(lines) > 1:
             return "\n".join([lines[-1].strip(), "Standard error ended with:", *lines])
         return text or f"exit status {status}"

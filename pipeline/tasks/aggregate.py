@@ -103,7 +103,8 @@ class Aggregate:
     def _warnings(self, tallies: Tallies, bugs: list[Bug]) -> list[str]:
         sources, listing = self._sources, self._sources.listing
         warnings = []
-        if sources.index_bytes is not None and (count := self._categorize.without_sidecar):
+        has_sidecars = any(data is not None for data in sources.sidecars)  # they are optional
+        if has_sidecars and sources.index_bytes and (count := self._categorize.without_sidecar):
             warnings.append(f"the sidecar is missing or unreadable for {counted(count, 'file')}")
         files = [entry.file for entry in listing.entries] + (listing.passed or [])
         cause_ids = tallies.by_id.keys() | tallies.accepted

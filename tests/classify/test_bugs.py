@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.inputs.test_archives import zipped
 from tests.projects import DUMP
 
 
@@ -310,3 +311,31 @@ def test_a_run_with_no_bug_says_what_it_judged(project, words, verdicts, rules, 
     screen = project.run(*words).out
     assert sentence in screen
     assert ("Nothing is left" in screen) == sentence.startswith("Nothing")
+
+
+def test_an_index_alone_brings_no_warning(project):
+    bugs(project, ("<a>1</a><b/>", "<a>2</a>"))
+    project.write("data/api.features.xml", "<features/>")
+    assert not project.run("summary").err
+    assert "No category fits 1 unknown file:" in project.run("summary", "--verbose").err
+
+
+def test_members_that_move_to_one_folder_are_one_bug(project):
+    moved = {"a.png": "a", "css/b.css": "b"}
+    before = {**moved, "lost.txt": "c", "old/d.txt": "d"}
+    after = {f"new/{name}": text for name, text in moved.items()} | {"other/d.txt": "d"}
+    project.write(f"{DUMP}/a.epub.expected.zip", zipped(*before.items()))
+    project.write(f"{DUMP}/a.epub.actual.zip", zipped(*after.items()))
+    project.run("classify")
+    assert {bug["title"]: len(bug["causes"]) for bug in project.report()["bugs"]} == {
+        "The archive's a.png moves to new/a.png, and 1 more alike": 4,
+        "The archive's old/d.txt moves to other/d.txt": 2,
+        "The archive loses lost.txt": 1,
+    }
+
+
+def test_part_of_one_sentence_is_enough_to_explain_but_not_to_accept(project):
+    bugs(project, ("<a>1</a>", ""), ("<b>2</b>", ""))
+    assert project.json("explain", "Loses  <a>")["bugs"] == ["drop:r/a"]
+    assert "matches" in project.refused("explain", "loses")
+    assert "matches" in project.refused("accept", "loses <a>")

@@ -43,10 +43,10 @@ def _plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
     if not plan["failing"]:
         yield f"Of the {counted(plan['judged'], 'file')} chosen, none fails. Others do."
     elif not steps:
-        yield Heading(
-            f"No {_fixes(budget)} can turn any of the {plan['failing']} failing files green."
-        )
-        if fewest := plan["fewest_fixes"]:
+        fewest = plan["fewest_fixes"]
+        within, failing = f" of {_fixes(budget)}" if fewest else "", plan["failing"]
+        yield Heading(f"No plan{within} turns any of {counted(failing, 'failing file')} green.")
+        if fewest:
             yield (
                 f"The easiest file needs {fewest}. Try --fixes {fewest}, "
                 "or `accept` what is harmless."
@@ -77,6 +77,8 @@ def _plan_lines(plan: Plan, budget: int, command: Pasteable) -> Iterator[str]:
             yield Aside(f"  and {len(plan['apart']) - _APART} more; --json has them all")
     if steps:
         yield from ("", f"Next: {command('explain', steps[0]['fixes'][0])}")
+    elif plan["apart"]:
+        yield from ("", f"Next: {command('explain', plan['apart'][0]['files'][0])}")
 
 
 def _fixes(count: int) -> str:

@@ -14,7 +14,7 @@ from pipeline.model.causes import place_of
 from pipeline.model.kinds import HARMS, Harm
 from pipeline.model.report import CATEGORIES, Bug
 from pipeline.tasks.sources import Settings
-from pipeline.terminal import WIDTH, Aside, Heading, clip, columns, note, printable, show, warn
+from pipeline.terminal import WIDTH, Aside, Heading, clip, columns, note, printable, show
 
 OPTIONS = (
     options.REPORT,
@@ -67,11 +67,10 @@ def summarise_last_run(call: Call) -> None:
 
 
 def _summarise(call: Call, last: _Run, named: str | None) -> None:
-    project, overview, verbose = call.project, last.overview, call.arguments.verbose
-    if (unknown := overview["unknown_files"]) and (last.has_index or verbose):
-        remedy = ":" if verbose else "; their causes explain them (--verbose lists them)"
-        warn(f"no category fits {counted(len(unknown), 'unknown file')}{remedy}")
-        note(*[f"  {file}" for file in unknown if verbose])
+    project, overview = call.project, last.overview
+    if call.arguments.verbose and (unknown := overview["unknown_files"]):
+        heading = f"No category fits {counted(len(unknown), 'unknown file')}:"
+        note(heading, *[f"  {file}" for file in unknown])
     dump, output = (
         as_text(project.short(path)) for path in (last.settings.dump, last.settings.out)
     )
