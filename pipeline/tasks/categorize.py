@@ -1,5 +1,6 @@
 """Stage 2: facts, index, sidecars and rules to rows, one a line in the cache."""
 
+import gzip
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -23,7 +24,7 @@ class Categorize:
         self._cache = cache
         self._sources = sources
         self._parse = parse
-        self.rows_file = cache.folder / "rows.jsonl"
+        self.rows_file = cache.folder / "rows.jsonl.gz"  # plain, they are as large as the facts
 
     @cached_property
     def _record(self) -> dict[str, Any]:
@@ -78,7 +79,7 @@ class Categorize:
         index, rules, listing = sources.index, sources.rules, sources.listing
         sifted = self._sifted()
         without_sidecar = 0
-        with replacing(self.rows_file) as stream:
+        with replacing(self.rows_file) as file, gzip.open(file, "wb", compresslevel=1) as stream:
             for entry, data in zip(listing.entries, sources.sidecars, strict=True):
                 sidecar = None if data is None else parse_sidecar(data)
                 without_sidecar += sidecar is None
@@ -94,7 +95,7 @@ class Categorize:
 
     def rows(self) -> Iterator[tuple[Row, Company]]:
         """Each row, still without its bugs, and the facts from which to infer them."""
-        with self.rows_file.open("rb") as lines:
+        with gzip.open(self.rows_file) as lines:
             yield from map(orjson.loads, lines)
 
     def _sifted(self) -> dict[Pair, PairFacts]:
