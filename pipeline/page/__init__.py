@@ -11,7 +11,7 @@ from pipeline.page.data import Contents, data_of
 
 # One script, in this order: a part may use those before it as it loads, and any part later on.
 _SCRIPTS = (
-    *("text", "report", "address", "ticks", "list", "diff", "parts"),
+    *("text", "report", "address", "ticks", "list", "marks", "diff", "parts"),
     *("overview", "browsing", "bug", "file", "plan", "rules", "changes", "main"),
 )
 

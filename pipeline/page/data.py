@@ -12,7 +12,7 @@ from typing import NamedTuple
 import orjson
 
 from pipeline.advice.compare import Comparison
-from pipeline.advice.plan import Plan, was_compared
+from pipeline.advice.plan import Plan, restores_subtrees, was_compared
 from pipeline.classify.overview import nothing_fails
 from pipeline.evidence.contrast import Trigger
 from pipeline.evidence.explain import Explanation
@@ -158,9 +158,10 @@ def _cause(cause_id: str, hits: list[_Hit]) -> _Json:
     listed = values.most_common(_VALUES)
     return {
         "name": cause_id,
+        "kind": place.kind.name,
         "attribute": place.attribute,
         "compared": place.compared,
-        "hides": place.drops_subtree,
+        "hides": restores_subtrees([cause_id]),
         "groups": sorted({hit.cause["group"] for hit in hits}),
         "values": [[*change, count] for change, count in listed],
         "unlisted": unlisted + values.total() - sum(count for _, count in listed),

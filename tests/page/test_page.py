@@ -3,54 +3,18 @@
 import re
 import shlex
 import shutil
-from urllib.parse import quote
 from zipfile import ZipFile
 
 import pytest
 
 from tests.page.dumps import a_regression, classify, many_files, page_of
+from tests.page.tabs import card, follow, visit
 from tests.projects import DUMP, REPORT, ROOT
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
+expect = pytest.importorskip("playwright.sync_api").expect
 
 MARKUP = "<img src=x onerror=alert(1)>{{data}}"
 LOSES_A = ("<r><a>1</a></r>", "<r/>")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        pytest.skip("Chromium is not installed; .ci/run shows how")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def page(browser):
-    """A tab, in which nothing may go wrong and nothing but the page may be asked for."""
-    page = browser.new_page(viewport={"width": 1200, "height": 720})
-    problems, requests = [], []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda each: problems.append(each))
-    page.on("request", lambda request: requests.append(request.url))
-    yield page
-    page.close()
-    assert not problems
-    assert all(url.partition("#")[0].endswith("/report.html") for url in requests)
-
-
-def visit(page, view, name=None):
-    page.goto(f"{page.url.partition('#')[0]}#/{view}{f'?name={quote(name)}' if name else ''}")
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def card(page, title):
-    return page.locator(".card", has=page.get_by_role("heading", name=title))
 
 
 # Bugs
@@ -107,6 +71,21 @@ def test_a_joined_bug_lists_its_places_and_a_cause_leads_to_it(project, page):
     expect(card(page, "Places").locator("tbody a")).to_have_text(bug["causes"])
     follow(page, "add:r/b@i")
     expect(card(page, "Part of this bug").get_by_role("link")).to_have_text(bug["title"])
+    visit(page, "bug", "add:r/c@i")  # as a run in which it was a bug by itself would link to it
+    expect(page.locator("h1")).to_have_text("add:r/c@i")
+    page.get_by_role("checkbox", name="Count it as fixed").check()
+    expect(page.locator("footer")).to_contain_text("With 1 fix")
+
+
+def test_a_bug_is_found_by_its_trigger_whose_counts_read_alike(project, page):
+    lost, kept = "<c><o>0</o></c>" * 100, "<c><o>1</o></c>" * 10
+    pair = f"<r>{lost}{kept}</r>", f"<r>{'<c/>' * 100}{kept}</r>"
+    classify(project, {f"{n}.xml": pair for n in range(12)} | {"a.xml": LOSES_A})
+    page.goto(page_of(project))
+    page.get_by_label("Search bugs").fill("its value is")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    page.locator("tbody a").click()
+    expect(page.locator(".finding")).to_contain_text("1,200 of 1,320")
 
 
 def test_a_part_of_a_split_cause_shows_only_its_own_examples(project, page):
@@ -153,33 +132,7 @@ def test_a_report_of_format_1_opens(project, page):
     expect(page.locator(".step").first).to_be_visible()
 
 
-# Diffs
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause", "lost", "gained"),
-    [
-        ('<a x="1" y="2" z="3"/>', '<a x="9" z="3"/>', "drop:r/a@y", ['y="2"'], []),
-        ('<a x="1" y="2" z="3"/>', '<a x="9" z="3"/>', "value:r/a@x", ["1"], ["9"]),
-        ("<a>one two three</a>", "<a>one 2 three</a>", "value:r/a", ["two"], ["2"]),
-        ("<a>0.123456</a>", "<a>0.12346</a>", "value:r/a", ["56"], ["6"]),
-        ("<a>5\xa0kg</a>", "<a>5 kg</a>", "*:r/a", ["U+00A0"], [" "]),
-        ("<a>a\u200bb</a>", "<a>ab</a>", "*:r/a", ["aU+200Bb"], ["ab"]),
-        ("<a>\xe9</a>", "<a>e\u0301</a>", "*:r/a", ["U+00E9"], ["eU+0301"]),
-    ],
-)
-def test_only_what_changed_is_marked_and_it_can_be_seen(
-    project, page, old, new, cause, lost, gained
-):
-    classify(project, {"a.xml": (f"<r>{old}</r>", f"<r>{new}</r>")})
-    page.goto(page_of(project))
-    visit(page, "cause", project.json("explain", cause)["cause"])
-    expected, actual = page.locator(".expected"), page.locator(".actual")
-    expect(expected).to_contain_text("<a")
-    expect(actual).to_contain_text("<a")
-    assert expected.locator("del").all_text_contents() == lost
-    assert actual.locator("ins").all_text_contents() == gained
-    assert expected.bounding_box()["y"] == actual.bounding_box()["y"]
+# Users' text
 
 
 def test_a_long_crash_message_is_whole_and_its_words_are_found(project, page):
@@ -233,6 +186,7 @@ def test_a_regression_comes_first_and_a_worse_file_shows_what_got_worse(project,
 
     follow(page, "worse.xml")
     expect(page.locator("main h2")).to_have_text(["Worse than in main.json", "Its other causes"])
+    expect(page.locator(".alarm .group")).to_contain_text("roundtrip-dump, classified")
     expect(page.locator(".alarm .tag")).to_have_text(["New", "More: 1 → 2"])
     follow(page, "Bugs")
     expect(page.locator(".notice.bad")).to_contain_text("48 files regressed")
@@ -245,6 +199,17 @@ def test_a_file_that_is_no_longer_judged_is_bad_news(project, page):
     page.goto(page_of(project, "--against", "main.json"))
     expect(page.locator("h1.bad")).to_have_text("1 file was not judged")
     expect(card(page, "not judged").get_by_role("link")).to_have_text("b.xml")
+
+
+def test_runs_compared_by_pass_and_fail_alone_do_not_claim_that_none_got_worse(project, page):
+    classify(project, {"a.xml": LOSES_A})
+    shutil.copy(project.folder / REPORT, project.folder / "main.json")
+    worse = '<r n="1"><a>1</a></r>', "<r/>"
+    classify(project, {"a.xml": worse}, rules="[[key]]\nelement = 'a'\nby = '@k'")
+    page.goto(page_of(project, "--against", "main.json"))
+    expect(page.locator(".notice")).to_contain_text("pass and fail alone")
+    expect(page.locator("h1")).to_have_text("No file regressed, and none is fixed")
+    expect(page.locator("main")).not_to_contain_text("worse")
 
 
 # Lists, and the state in the address
@@ -338,6 +303,9 @@ def test_search_takes_patterns_and_only_whole_group_ids(project, page):
         expect(page.locator("tbody a")).to_have_text(found)
     page.get_by_role("button", name="Clear the search").click()
     expect(page.locator("tbody tr")).to_have_count(3)
+    follow(page, "Files")
+    page.get_by_label("Search files").fill(project.report()["causes"][-1]["group"])
+    expect(page.locator("tbody tr")).to_have_count(5)
 
 
 def test_a_stale_link_says_what_this_report_lacks(project, page):
@@ -404,6 +372,22 @@ def test_the_steps_of_the_plan_are_numbered_and_build_on_each_other(project, pag
     expect(page.locator(".count")).to_have_text("145 files")
 
 
+def test_a_count_is_a_bound_just_where_whatif_says_so(project, page):
+    comment = "<r><!--c--></r>", "<r/>"
+    pairs = {f"c{n}.xml": comment for n in range(3)} | {f"a{n}.xml": LOSES_A for n in range(2)}
+    classify(project, pairs | {"n.xml": ("<r/>", '<r n="1"/>')})
+    page.goto(f"{page_of(project)}#/plan")
+    names = []
+    for step, shown in zip(project.json("plan")["steps"], page.locator(".step").all(), strict=True):
+        names += step["fixes"]
+        told = project.json("whatif", *names)
+        count = f"{'up to ' * told['upper_bound']}{len(told['files'])} files"
+        expect(shown.locator(".gain a")).to_have_text(f"{count} green so far")
+        shown.get_by_role("checkbox").check()
+        expect(page.locator("footer")).to_contain_text(f", {count} would")
+    assert count == "up to 6 files"
+
+
 def test_with_no_short_plan_the_commonest_bugs_are_offered(project, page):
     lost = "".join(f"<p{n}><e{n}>1</e{n}></p{n}>" for n in range(40))
     kept = "".join(f"<p{n}/>" for n in range(40))
@@ -463,6 +447,18 @@ def test_every_view_fits_a_phone_and_breaks_no_word(project, page, width):
         expect(page.locator("nav [aria-current]")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.evaluate(BROKEN_WORDS) == []
+
+
+def test_a_name_in_a_title_does_not_break_at_its_hyphen(project, page):
+    classify(project, {"a.xml": ("<print><page-margins>1</page-margins></print>", "<print/>")})
+    page.goto(page_of(project))
+    lines = """element => {
+      const range = new Range();
+      range.selectNodeContents(element);
+      return new Set([...range.getClientRects()].map((box) => box.top)).size;
+    }"""
+    page.set_viewport_size({"width": 320, "height": 640})
+    assert page.locator("tbody a").get_by_text("<page-margins>").evaluate(lines) == 1
 
 
 def test_the_footer_covers_no_focused_row(sample, page):

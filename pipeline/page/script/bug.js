@@ -22,6 +22,8 @@ const staleNotice = () =>
     "This page has no triggers: the dump that the report was made from has changed or gone. Each bug shows the command that finds its trigger in a new dump.",
   );
 
+const withSeparators = (headline) => headline.replace(/(?<= )\d{4,}(?= )/g, (digits) => number(+digits));
+
 function triggerCard({ name, evidence }) {
   if (!evidence) {
     const why = data.stale
@@ -55,7 +57,7 @@ function triggerCard({ name, evidence }) {
   const shown = evidence.finding === "always" ? [] : evidence.triggers;
   return card(
     "Trigger",
-    h("p", { class: "finding" }, visible(evidence.headline)),
+    h("p", { class: "finding" }, visible(withSeparators(evidence.headline))),
     shown.map(row),
     evidence.guess && [soft("What fits so far:"), row(evidence.guess)],
     evidence.notes.map((note) => remark(visible(note))),
@@ -133,7 +135,8 @@ function valuesCard(among) {
   );
 }
 
-const tickCard = (name) => card(null, h("label", { class: "fixed" }, tickBox([name]), "Count it as fixed"));
+const tickCard = (name) =>
+  card(null, h("label", { class: "fixed" }, tickBox([name], null), "Count it as fixed"));
 const reach = (times, among) => [
   h("b", {}, counted(times, "time")),
   " in ",
@@ -154,10 +157,10 @@ function nextCard(name, isCompared) {
 const simplestFirst = (among) => among.toSorted((a, b) => a.bugs.length - b.bugs.length);
 
 function bugView(bug = bugs.get(here.query.get("name"))) {
-  if (!bug) return missingView("bug");
+  // Which causes make one bug may change from run to run, and so may the bug's name.
+  if (!bug) return causes.has(here.query.get("name")) ? causeView() : missingView("bug");
   const hits = hitsOf(bug);
   const isPart = bug.shownBy !== null;
-  const showing = new Set(bug.shownBy?.map((at) => fileList[at]));
   const isWholeCause = causes.has(bug.name);
   const places = () =>
     causesList({
@@ -170,7 +173,7 @@ function bugView(bug = bugs.get(here.query.get("name"))) {
   return [
     masthead({
       above: [stateTag(bug.harm), newTag(bug), " ", code(bug.name)],
-      title: wrapping(bug.title),
+      title: unbroken(bug.title),
       below: [
         reach(bug.count, bug.files),
         bug.sole_bug_files > 0 ? `, and the only bug in ${number(bug.sole_bug_files)}.` : ".",
@@ -181,7 +184,7 @@ function bugView(bug = bugs.get(here.query.get("name"))) {
     columns(
       [
         triggerCard(bug),
-        examplesCard(isPart ? hits.filter((hit) => showing.has(hit.file)) : hits),
+        examplesCard(showing(bug, hits)),
         !isPart && valuesCard(bug.causes),
         !isWholeCause && !isPart && card("Places", places()),
         card("Files", filesList({ id: "files", rows: simplestFirst(bug.files) })),

@@ -38,6 +38,8 @@ const changes = new Map(Object.entries(comparison?.changes ?? {}));
 const verdicts = new Map(
   Object.keys(VERDICTS).flatMap((verdict) => (comparison?.[verdict] ?? []).map((name) => [name, verdict])),
 );
+// The runs may then have been compared by pass and fail alone, so "none worse" would say too much.
+const hasCaveats = comparison?.assumed.length > 0;
 const newBugs = new Set(comparison?.new_bugs.map((bug) => bug.name));
 
 const changedIn = (name, parts) => parts.flatMap((part) => changes.get(name)?.[part] ?? []);
@@ -75,7 +77,8 @@ function changesHeadline() {
     told("worse", "got worse"),
   ];
   const good = [told("fixed", "is fixed", "are fixed"), told("better", "got better")];
-  return bad.filter(Boolean).join(", ") || good.filter(Boolean).join(", ") || "No file got better or worse";
+  const nothing = hasCaveats ? "No file regressed, and none is fixed" : "No file got better or worse";
+  return bad.filter(Boolean).join(", ") || good.filter(Boolean).join(", ") || nothing;
 }
 
 /** The bugs behind the files that regressed or got worse, each with those of its hits. */
@@ -100,7 +103,7 @@ function culpritsCard() {
   const rows = culprits();
   function draw(row) {
     const { bug, hits } = row;
-    const shown = row === rows[0] && examplesAmong(hits)[0];
+    const shown = row === rows[0] && examplesAmong(showing(bug, hits))[0];
     const counts = ["regressed", "worse"]
       .filter((verdict) => row[verdict] > 0)
       .map((verdict) => `${number(row[verdict])} ${verdict}`);
@@ -176,7 +179,7 @@ function goneCard() {
         rows: comparison.gone_bugs,
         texts: (bug) => [bug.title, bug.name],
         columns: [
-          { title: "Bug", cell: (bug) => [wrapping(bug.title), remark(code(bug.name))] },
+          { title: "Bug", cell: (bug) => [unbroken(bug.title), remark(code(bug.name))] },
           numberColumn("Files", (bug) => bug.files),
         ],
       }),
@@ -223,8 +226,9 @@ function uncoveredCard() {
 
 function changesView() {
   const { against, failed, assumed, fixed, better } = comparison;
+  const always = ["regressed", "fixed", ...(hasCaveats ? [] : ["worse", "better"])];
   const shown = Object.keys(VERDICTS).filter(
-    (verdict) => comparison[verdict].length > 0 || !VERDICTS[verdict].word,
+    (verdict) => comparison[verdict].length > 0 || always.includes(verdict),
   );
   const figure = (verdict) => {
     const { tone, word = verdict } = VERDICTS[verdict];

@@ -1,91 +1,26 @@
-// Two fragments side by side, line against line, with only what differs marked.
+// An example as two fragments side by side, line against line.
 
-const TAG_PARTS = /<\/?[^\s<>/]+|\s+[^\s<>="]+="[^"]*"|\/?>|[^<]+|</g;
 const CONTEXT = 2; // equal lines that are kept on each side of a fold
-const WORDS = /[\p{L}\p{M}]+|[^]/gu; // each digit is one, so that a rounding shows
-const BLANKS = { " ": "space", "\n": "newline", "\t": "tab" };
+const CUT = "…"; // stands for what a fragment leaves out
+// Where nothing stands between two tags, but not inside an element that is empty.
+const LINE_END = /(?<=>|^…)(?=<)(?!(?<=<[^/!?][^<>]*(?<!\/)>)<\/)/;
 
-/** Two lists as runs {old, now, same}, by their longest common subsequence. Fragments are short. */
-function runsOf(old, now) {
-  const longest = Array.from({ length: old.length + 1 }, () => new Uint16Array(now.length + 1));
-  for (let i = old.length - 1; i >= 0; i--) {
-    for (let j = now.length - 1; j >= 0; j--) {
-      longest[i][j] =
-        old[i] === now[j] ? longest[i + 1][j + 1] + 1 : Math.max(longest[i + 1][j], longest[i][j + 1]);
-    }
-  }
-  const runs = [];
-  for (let i = 0, j = 0; i < old.length || j < now.length;) {
-    const same = old[i] === now[j];
-    if (runs.at(-1)?.same !== same) runs.push({ same, old: [], now: [] });
-    const isLost = !same && i < old.length && (j === now.length || longest[i + 1][j] >= longest[i][j + 1]);
-    if (same || isLost) runs.at(-1).old.push(old[i++]);
-    if (!isLost) runs.at(-1).now.push(now[j++]);
-  }
-  return runs;
-}
+// The kinds of cause whose fragments are not one thing before and after. `rows` draws a hit.
+const DRAWINGS = {
+  move: { rows: movedRows },
+  unwrap: { rows: (hit) => wrapperRows(hit, 0) },
+  wrap: { rows: (hit) => wrapperRows(hit, 1) },
+  reorder: {
+    rows: (hit) => alignedRows(hit, markedWhole),
+    caption: "The order of the children, by their names alone.",
+  },
+  shuffle: { caption: "These are two elements, not one that changed: the second stands where the first did." },
+};
 
-/** Two texts, each with what lies between their common first and last words marked. */
-function markedWords(oldText, newText) {
-  const [old, now] = [oldText, newText].map((text) => text.match(WORDS) ?? []);
-  const shortest = Math.min(old.length, now.length);
-  let [start, end] = [0, 0];
-  while (start < shortest && old[start] === now[start]) start++;
-  while (end < shortest - start && old.at(-1 - end) === now.at(-1 - end)) end++;
-  // A last digit that two numbers share by chance would split the mark.
-  const isDigit = (word) => /^\d$/.test(word);
-  const splitsNumber = (words) =>
-    words.length - end > start && isDigit(words.at(-end)) && isDigit(words.at(-end - 1));
-  while (end > 0 && [old, now].some(splitsNumber)) end--;
-  const [lost, gained] = [old, now].map((words) => words.slice(start, words.length - end).join(""));
-  const [before, after] = [old.slice(0, start), old.slice(old.length - end)].map((words) => words.join(""));
-  return [
-    [wrapping(before), mark("del", lost, gained), wrapping(after)],
-    [wrapping(before), mark("ins", gained, lost), wrapping(after)],
-  ];
-}
-
-/** What one side has in place of `other`, spelled so that the two cannot look equal. */
-function mark(element, text, other) {
-  if (!text) return null;
-  const unblank = (each) => each.replace(/\s/g, "");
-  if (unblank(text) === unblank(other)) {
-    const parts = text
-      .split(/([ \n\t])/)
-      .map((part) =>
-        Object.hasOwn(BLANKS, part) ? h("span", { class: BLANKS[part] }, part) : visible(part),
-      );
-    return h(element, {}, parts);
-  }
-  if (!other && text.startsWith(" ") && text.endsWith('"')) return [" ", mark(element, text.slice(1), "")];
-  const looksEqual = text.normalize("NFKC") === other.normalize("NFKC");
-  return h(element, {}, looksEqual ? visible(text, /([^ -~])/u) : wrapping(text));
-}
-
-/** Two lines of markup. Given an attribute, only that is marked: the others have their own causes. */
-function markedLines(oldLine, newLine, attribute) {
-  const [old, now] = [oldLine, newLine].map((line) => line.match(TAG_PARTS) ?? []);
-  const own = [old, now].map((parts) =>
-    parts.findIndex((part) => attribute && part.trimStart().startsWith(`${attribute}="`)),
-  );
-  if (own.some((at) => at >= 0)) {
-    const marked = markedWords(old[own[0]] ?? "", now[own[1]] ?? "");
-    return [old, now].map((parts, side) =>
-      parts.map((part, at) => (at === own[side] ? marked[side] : wrapping(part))),
-    );
-  }
-  const pairs = runsOf(old, now).flatMap((run) =>
-    run.old.length === run.now.length
-      ? run.old.map((part, at) => markedWords(part, run.now[at]))
-      : [markedWords(run.old.join(""), run.now.join(""))],
-  );
-  return [0, 1].map((side) => pairs.map((pair) => pair[side]));
-}
-
-/** A fragment with one element a line, each {text, depth}. It is split only where nothing stands between tags. */
+/** A fragment with one element a line, each {text, depth}. */
 function linesOf(fragment) {
   let depth = 0;
-  return (fragment ? fragment.split(/(?<=>)(?=<)/) : []).map((text) => {
+  return (fragment ? fragment.split(LINE_END) : []).map((text) => {
     const count = (pattern) => text.match(pattern)?.length ?? 0;
     const [outside, closes] = [depth, text.startsWith("</")];
     depth = Math.max(0, depth + count(/<[^/!?]/g) - count(/<\/|\/>/g));
@@ -93,21 +28,27 @@ function linesOf(fragment) {
   });
 }
 
-/** The cells of both sides, row by row; null where a side has no line. */
-function diffRows(hit) {
-  const [old, now] = [hit.expected, hit.actual].map(linesOf);
-  const attribute = hit.to === null && hit.cause.attribute;
-  const cell = (line, content) =>
-    line && h("div", { class: "line", style: `--depth: ${line.depth}` }, content);
-  const runs = runsOf(...[old, now].map((lines) => lines.map((line) => line.text)));
+const sidesOf = (hit) => [hit.expected, hit.actual].map(linesOf);
+const lineCell = (depth, content) => h("div", { class: "line", style: `--depth: ${depth}` }, content);
+const abreast = (sides) =>
+  Array.from({ length: Math.max(...sides.map((side) => side.length)) }, (_, at) =>
+    sides.map((side) => side[at]),
+  );
+
+/** The cells of both sides, row by row, with equal lines abreast. `marked` draws two unequal texts. */
+function alignedRows(hit, marked) {
+  const sides = sidesOf(hit);
+  const isCut = sides.map((lines) => lines.length > 1 && lines.at(-1).text.endsWith(CUT));
+  const runs = runsOf(...sides.map((lines) => lines.map((line) => line.text)));
   return runs.flatMap((run) => {
-    const rows = Array.from({ length: Math.max(run.old.length, run.now.length) }, (_, at) => {
-      const [left, right] = [
-        at < run.old.length ? old.shift() : null,
-        at < run.now.length ? now.shift() : null,
-      ];
-      const [lost, gained] = markedLines(left?.text ?? "", right?.text ?? "", attribute);
-      return [cell(left, lost), cell(right, gained)];
+    const pairs = abreast([sides[0].splice(0, run.old.length), sides[1].splice(0, run.now.length)]);
+    const rows = pairs.map((pair) => {
+      const texts = pair.map((line) => line?.text ?? "");
+      // Nobody knows what follows a cut, so what the other side has there is no difference.
+      const isUnknown = (side) =>
+        isCut[side] && run === runs.at(-1) && texts[1 - side].startsWith(texts[side].replace(/…$/, ""));
+      const contents = run.same || [0, 1].some(isUnknown) ? texts.map(unbroken) : marked(texts);
+      return pair.map((line, side) => line && lineCell(line.depth, contents[side]));
     });
     const folded = rows.length - 2 * CONTEXT;
     const fold = () => h("div", { class: "absent" }, `${folded} equal lines`);
@@ -115,8 +56,48 @@ function diffRows(hit) {
   });
 }
 
+function differingRows(hit) {
+  const attribute = hit.to === null && hit.cause.attribute;
+  return alignedRows(hit, attribute ? (lines) => markedAttribute(lines, attribute) : markedLines);
+}
+
+/** What moved is the same on both sides, so it is marked within its old parent and its new one. */
+function movedRows(hit) {
+  const { attribute } = hit.cause;
+  const cells = (lines, side) => {
+    if (attribute) {
+      const draw = (part) => (attributeIn(part) === attribute ? mark(MARKS[side], part, "") : unbroken(part));
+      return lines.map((line) => lineCell(line.depth, partsOf(line.text).map(draw)));
+    }
+    const parent = [hit.path, hit.to][side].split("/").at(-2).replace(/\[.*/, "");
+    return [
+      lineCell(0, unbroken(parent && `<${parent}>`)),
+      ...lines.map((line) => lineCell(line.depth + 1, mark(MARKS[side], line.text, ""))),
+      lineCell(0, unbroken(parent && `</${parent}>`)),
+    ];
+  };
+  return abreast(sidesOf(hit).map(cells));
+}
+
+/** Only the wrapper's own tags are marked. The other side shows what it holds, or its parent. */
+function wrapperRows(hit, wrapped) {
+  const cells = (lines, side) =>
+    lines.map((line, at) => {
+      const start = side === wrapped && at === 0 ? line.text.match(/^<[^>]*>?/)[0] : "";
+      const rest = line.text.slice(start.length);
+      const end = (side === wrapped && at === lines.length - 1 && rest.match(/<\/[^>]*>$/)?.[0]) || "";
+      const [opening, closing] = [start, end].map((text) => mark(MARKS[side], text, ""));
+      return lineCell(line.depth, [opening, unbroken(rest.slice(0, rest.length - end.length)), closing]);
+    });
+  const lines = sidesOf(hit);
+  const sides = lines.map(cells);
+  if (lines[wrapped].length > 1) sides[1 - wrapped].unshift(null);
+  return abreast(sides);
+}
+
 function sideBySide(hit) {
-  const rows = diffRows(hit);
+  const { rows: rowsOf = differingRows, caption } = DRAWINGS[hit.cause.kind] ?? {};
+  const rows = rowsOf(hit);
   function side(position, label, line, absent) {
     const cells = rows.map((row) => row[position]);
     return h(
@@ -128,12 +109,15 @@ function sideBySide(hit) {
         : h("div", { class: "absent" }, absent),
     );
   }
-  return h(
-    "div",
-    { class: "diff", style: `--rows: ${Math.max(1, rows.length) + 1}` },
-    side(0, "Expected", hit.expectedLine, "Not in the original"),
-    side(1, "Actual", hit.actualLine, "Not written"),
-  );
+  return [
+    h(
+      "div",
+      { class: "diff", style: `--rows: ${Math.max(1, rows.length) + 1}` },
+      side(0, "Expected", hit.expectedLine, "Not in the original"),
+      side(1, "Actual", hit.actualLine, "Not written"),
+    ),
+    caption && h("div", { class: "remark caption" }, caption),
+  ];
 }
 
 const hitBody = (hit) =>

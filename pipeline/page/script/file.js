@@ -17,6 +17,10 @@ function hitsList(id, hits, title) {
   });
 }
 
+/** Two reports often have one file name, so the earlier one is also told by its dump and its time. */
+const since = (verdict) =>
+  titled([`${verdict} than in `, code(comparison.against.name)], describe(comparison.against));
+
 function fileView() {
   const file = files.get(here.query.get("name"));
   if (!file) return missingView("file");
@@ -54,14 +58,15 @@ function fileView() {
       h(
         "section",
         { class: "card alarm" },
-        h("h2", {}, "Worse than in ", code(comparison.against.name)),
+        since("Worse"),
         hitsList("worse", worse, openTitle),
       ),
     others.length > 0 &&
       card(worse.length > 0 ? "Its other causes" : "Causes", hitsList("causes", others, openTitle)),
     mended.length > 0 &&
       card(
-        ["Better than in ", code(comparison.against.name)],
+        null,
+        since("Better"),
         list({
           id: "mended",
           noun: "cause",

@@ -118,6 +118,7 @@ function tally(title, filter, valuesOf) {
 
 function overviewView() {
   const acceptedFiles = fileList.filter((file) => file.accepted.length > 0).length;
+  const accepting = `Rules accept differences in ${counted(acceptedFiles, "file")}`;
   const side = [
     planTeaser(),
     categoryFilter.options.some((key) => key !== "A" && key !== "unknown") &&
@@ -136,7 +137,7 @@ function overviewView() {
         bugList.length > 0 &&
           `${counted(bugList.length, "bug")} behind ${counted(causeList.filter((cause) => cause.hits.length > 0).length, "cause")}. `,
         acceptedFiles > 0 && [
-          link("rules", {}, `Rules accept differences in ${counted(acceptedFiles, "file")}`),
+          link("rules", {}, failing.length > 0 ? accepting : "See the rules"),
           ". ",
         ],
         "From ",

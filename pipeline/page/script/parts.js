@@ -2,7 +2,7 @@
 
 const nameLink = (view, name) => link(view, { name }, code(name));
 const bugLink = (bug) =>
-  h("a", { class: "sentence", href: address("bug", { name: bug.name }) }, wrapping(bug.title));
+  h("a", { class: "sentence", href: address("bug", { name: bug.name }) }, unbroken(bug.title));
 // What only the earlier report had has no view to lead to.
 const causeLink = (name) => (causes.has(name) ? nameLink("cause", name) : code(name));
 const fileLink = (name) => (files.has(name) ? nameLink("file", name) : code(name));
@@ -69,7 +69,13 @@ const fitsChoice =
     (!folder || hit.file.name.startsWith(folder)) && (!domain || hit.domain === domain);
 const filesOf = (hits) => distinct(hits.map((hit) => hit.file));
 const mostFilesFirst = (a, b) => b.files.length - a.files.length;
-const textsOfBug = (bug) => (bug.texts ??= [bug.title, bug.name, ...bug.causes.flatMap(textsOfCause)]);
+const textsOfBug = (bug) =>
+  (bug.texts ??= [
+    bug.title,
+    bug.name,
+    ...(bug.evidence?.triggers ?? []).map((trigger) => trigger.text),
+    ...bug.causes.flatMap(textsOfCause),
+  ]);
 const textsOfCause = (cause) => (cause.texts ??= [cause.name, ...messagesOf(cause.hits)]);
 
 /** A bug's trigger in one line, or what the library said. */
@@ -150,6 +156,7 @@ function filesList(settings) {
         ...file.causes.map((cause) => cause.name),
         ...file.bugs.flatMap((bug) => [bug.name, bug.title]),
       ]),
+    aliases: (file) => file.causes.flatMap((cause) => cause.groups),
     columns: [
       {
         title: "File",

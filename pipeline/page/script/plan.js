@@ -1,6 +1,10 @@
 // The plan: numbered steps, each of which assumes those above it.
 
-const greenAfter = (step) => `${step.upper_bound ? "up to " : ""}${counted(step.green, "file")}`;
+/** The count includes the earlier steps' files, and so their doubt. */
+function greenAfter(step) {
+  const isBound = data.plan.steps.some((each) => each.upper_bound && each.green <= step.green);
+  return `${isBound ? "up to " : ""}${counted(step.green, "file")}`;
+}
 
 function stepRow(step) {
   const { steps } = data.plan;

@@ -90,6 +90,11 @@ function unpackHit(file, [cause, count, expectedLine, actualLine, ...texts]) {
 /** A bug's hits. Where it is only part of a cause, the cause's other files are not its own. */
 const hitsOf = (bug) =>
   bug.causes.flatMap((cause) => cause.hits).filter((hit) => hit.file.bugs.includes(bug));
+/** Those of some hits whose example is of this bug, and not of another part of the same cause. */
+function showing(bug, hits) {
+  const own = new Set(bug.shownBy?.map((at) => fileList[at]));
+  return bug.shownBy ? hits.filter((hit) => own.has(hit.file)) : hits;
+}
 const bugsBehind = (hit) => hit.cause.bugs.filter((bug) => hit.file.bugs.includes(bug));
 
 /** What the library or the parser said, where a hit is the reason that nothing was compared. */

@@ -31,8 +31,6 @@ const UNSEEN = /((?![ \n\t])[\p{Z}\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}])
 function visible(text, unseen = UNSEEN) {
   return text.split(unseen).map((part, position) => {
     if (position % 2 === 0) return part;
-    /** What moves to the next line in one piece, if it fits there. */
-    const whole = (...children) => h("span", { class: "whole" }, children);
     const code = part.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
     return h("span", { class: "unseen" }, `U+${code}`);
   });
@@ -40,6 +38,7 @@ function visible(text, unseen = UNSEEN) {
 
 // Such a run of letters may not fit a phone's line, so it may also break at its capitals.
 const LONG_WORD = /(\p{L}{19,})/u;
+const HYPHENATED = /((?<!\S)\S{0,20}\p{L}-\p{L}\S{0,20}(?!\S))/u;
 
 /** A name or a sentence that wraps after its punctuation, rather than inside a word. */
 function wrapping(text) {
@@ -53,6 +52,9 @@ function wrapping(text) {
 
 /** What moves to the next line in one piece, if it fits there. */
 const whole = (...children) => h("span", { class: "whole" }, children);
+/** Words that a browser would break at a hyphen, as in `<page-margins>`, are kept whole. */
+const unbroken = (text) =>
+  text.split(HYPHENATED).map((part, at) => (at % 2 ? whole(wrapping(part)) : wrapping(part)));
 const code = (text) => h("code", {}, wrapping(text));
 const soft = (...children) => h("p", { class: "soft" }, children);
 const remark = (...children) => h("div", { class: "remark" }, children);

@@ -10,8 +10,7 @@ function turnsGreen(file) {
 }
 
 /** A box that ticks all these names. */
-function tickBox(names) {
-  const label = `Fix ${names.join(", ")}`;
+function tickBox(names, label = `Fix ${names.join(", ")}`) {
   const box = h("input", { type: "checkbox", "aria-label": label, onchange: () => tick(names, box.checked) });
   return Object.assign(box, { names, checked: names.every((name) => here.ticks.has(name)) });
 }
