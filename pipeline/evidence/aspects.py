@@ -380,7 +380,12 @@ def _holders(groups: Sequence[Sequence[Site]], kinds: set[str]) -> dict[str, dic
 
 
 def _sole_value(ancestor: Element, tag: str, attribute: str) -> str | None:
-    values = (_value(each, attribute) for each in ancestor.iterdescendants(tag))
-    known = (value for value in values if value is not None or not attribute)
-    first = next(known)
-    return first if all(value == first for value in known) else None
+    """The value that all such descendants share. One without the attribute does not count."""
+    first = None
+    for each in ancestor.iterdescendants(tag):
+        value = _value(each, attribute)
+        if value is None and attribute:
+            continue
+        if not value or value != (first := first or value):
+            return None
+    return first

@@ -21,7 +21,7 @@ from pipeline.model.kinds import ADD, DROP, MOVE, REORDER, SHUFFLE
 from pipeline.model.report import LabelledCause
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
-_SEARCHES = 8  # for a name, after which it pays to index a file
+_SCAN, _WALK, _INDEX = 1, 8, 64  # the cost of seeking a name in bytes, in a tree, and of an index
 _DOCTYPE = "#doctype"
 _TAKE_AN_ATTRIBUTE_AWAY = (DROP, MOVE)
 
@@ -118,7 +118,8 @@ class Original:
         self._wanted = wanted
         self._listed = listed
         self._candidates: dict[Place, list[Element]] = {}
-        self._searches = 0
+        self._searched = 0
+        self._found: dict[str, list[Element]] = {}
         self._children: dict[Element, list[Element]] = {}
         self.causes: dict[Place, list[LabelledCause]] = {}
         for cause in causes:
@@ -178,7 +179,7 @@ class Original:
 
     def may_hold(self, name: str) -> bool:
         """False if no element has this name. The bytes often show that, with no parsing."""
-        if self._is_searched_often():
+        if self._needs_an_index(_SCAN):
             return name in self._elements
         return self._may_mention(name)
 
@@ -192,9 +193,10 @@ class Original:
         is_like_ascii = b"\0" not in self._expected[:8] and not is_archive(self._expected)
         return not (is_like_ascii and word.isascii()) or word.encode() in self._expected
 
-    def _is_searched_often(self) -> bool:
-        self._searches += 1
-        return self._searches > _SEARCHES
+    def _needs_an_index(self, cost: int) -> bool:
+        """Whether searches, with this one, have cost as much as an index does."""
+        self._searched += cost
+        return self._searched > _INDEX
 
     @cached_property
     def _elements(self) -> dict[str, list[Element]]:
@@ -313,15 +315,16 @@ class Original:
         )
 
     def _named(self, name: str) -> list[Element]:
-        bare = unkeyed(name)
-        # An undeclared prefix is part of the tag, which a search by namespace would miss.
-        if self._is_searched_often() or self._may_mention(f":{bare}"):
-            found = self._elements.get(bare, [])
-        else:
-            found = [
-                each for doc in self.compared.values() for each in doc.root.iter(f"{{*}}{bare}")
-            ]
+        if (bare := unkeyed(name)) not in self._found:
+            self._found[bare] = self._search(bare)
+        found = self._found[bare]
         return [each for each in found if self._name(each) == name] if self._keys else found
+
+    def _search(self, name: str) -> list[Element]:
+        # An undeclared prefix is part of the tag, which a search by namespace would miss.
+        if self._needs_an_index(_WALK) or self._may_mention(f":{name}"):
+            return self._elements.get(name, [])
+        return [each for doc in self.compared.values() for each in doc.root.iter(f"{{*}}{name}")]
 
     def _name(self, element: Element) -> str:
         return local(element.tag) + (key_of(element, self._keys) if self._keys else "")
