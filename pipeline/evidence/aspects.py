@@ -8,7 +8,7 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -33,6 +33,9 @@ class Subject(NamedTuple):
 
     aspect: str
     path: str
+
+
+_subject = cache(Subject)  # one object for each is quick to make, and to send between processes
 
 
 class Site(NamedTuple):
@@ -340,7 +343,7 @@ def observe(
             for seen in aspect.look(holder, families):
                 masks[seen] |= mask
         for (path, value), mask in masks.items():
-            known = observed.setdefault(Subject(name, path), {})
+            known = observed.setdefault(_subject(name, path), {})
             value = value and value[:_LONGEST_VALUE]
             known[value] = known.get(value, 0) | mask
     return observed

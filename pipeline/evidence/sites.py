@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -59,7 +60,10 @@ def attribute_key(element: Element, attribute: str) -> str | None:
     """How the tree names the attribute of this local name, if the element has one."""
     if element.get(attribute) is not None:
         return attribute
-    return next((key for key in element.keys() if local(key) == attribute), None)  # noqa: SIM118
+    for key in element.keys():  # noqa: SIM118
+        if local(key) == attribute:
+            return key
+    return None
 
 
 def children_of(element: Element) -> list[Element]:
@@ -120,6 +124,7 @@ class Original:
         self._candidates: dict[Place, list[Element]] = {}
         self._searched = 0
         self._found: dict[str, list[Element]] = {}
+        self._by_parent: dict[str, dict[str, list[Element]]] = {}
         self._children: dict[Element, list[Element]] = {}
         self.causes: dict[Place, list[LabelledCause]] = {}
         for cause in causes:
@@ -288,12 +293,7 @@ class Original:
             return [each for each in named if sum(self._are(each, place.tag)) > 1]
         if _strikes_the_parent(place):
             return [each for each in named if place.kind.is_new or _has_node(each, place.tag)]
-        parents = [each.getparent() for each in named]
-        fits = {
-            each: ("" if each is None else self._name(each)) == place.parent
-            for each in set(parents)
-        }
-        named = [each for each, parent in zip(named, parents, strict=True) if fits[parent]]
+        named = self._below(place.parent, name)
         if place.attribute:
             is_new, attribute = place.kind.is_new, place.attribute
             return [each for each in named if (attribute_key(each, attribute) is None) == is_new]
@@ -319,6 +319,13 @@ class Original:
             self._found[bare] = self._search(bare)
         found = self._found[bare]
         return [each for each in found if self._name(each) == name] if self._keys else found
+
+    def _below(self, parent: str, name: str) -> list[Element]:
+        if name not in self._by_parent:
+            groups = self._by_parent[name] = defaultdict(list)
+            for above, elements in groupby(self._named(name), Element.getparent):
+                groups["" if above is None else self._name(above)] += elements
+        return self._by_parent[name].get(parent, [])
 
     def _search(self, name: str) -> list[Element]:
         # An undeclared prefix is part of the tag, which a search by namespace would miss.
