@@ -105,7 +105,7 @@ def contrast(question: Question, found: Sequence[FileBlock]) -> Contrast:
     """What the blocks that are `in_scope` show."""
     blocks = [each.block for each in found]
     if not any(block.hits for block in blocks):
-        return unmeasured("no document in which it strikes could be read")
+        return unmeasured("it strikes no element of a document that can be read")
     hit, spared = sum(each.hit_count for each in blocks), sum(each.miss_count for each in blocks)
     described = sum(block.size for block in blocks)
     has_contrast = any(block.size > block.hits.bit_count() for block in blocks)

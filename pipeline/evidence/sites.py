@@ -18,7 +18,7 @@ from pipeline.inputs.archives import ARCHIVE, is_archive, members_of
 from pipeline.inputs.document import Document, Element, UnusableError
 from pipeline.model.causes import Place, place_of, unkeyed
 from pipeline.model.facts import Cause, Keys, Occurrence
-from pipeline.model.kinds import ADD, DROP, MOVE, REORDER, SHUFFLE
+from pipeline.model.kinds import ADD, DROP, MOVE, REORDER, SHUFFLE, WRAP
 from pipeline.model.report import LabelledCause
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
@@ -49,8 +49,10 @@ local: Callable[[Any], str] = cache(_local)  # lxml's types allow a tag to be mo
 
 @cache
 def local_place(cause_id: str) -> Place:
-    """A cause's place, as it is whatever prefixes a file uses."""
+    """A cause's place, as it is whatever prefixes a file uses. Each crash has one of its own."""
     place = place_of(cause_id)
+    if not place.compared:
+        return Place(place.kind, tag=cause_id)
     if place.parent == ARCHIVE:
         return place
     return Place(place.kind, local(place.parent), local(place.tag), local(place.attribute))
@@ -73,7 +75,7 @@ def children_of(element: Element) -> list[Element]:
 
 def site_name(place: Place) -> str:
     """The name of the elements at which a cause strikes or not; "" if it strikes whole files."""
-    if place.parent == ARCHIVE:
+    if place.parent == ARCHIVE or not place.compared:
         return ""
     return place.parent if _strikes_the_parent(place) else place.tag
 
@@ -184,6 +186,8 @@ class Original:
 
     def may_hold(self, name: str) -> bool:
         """False if no element has this name. The bytes often show that, with no parsing."""
+        if name in self._wraps:
+            return True
         if self._needs_an_index(_SCAN):
             return name in self._elements
         return self._may_mention(name)
@@ -289,10 +293,12 @@ class Original:
         if place.parent and not self.may_hold(unkeyed(place.parent)):
             return []
         named = self._named(name)
+        if place.kind.is_new and not place.attribute:
+            return named + [each for outer in self._wrapped_by(name) for each in self._named(outer)]
         if place.kind is SHUFFLE:
             return [each for each in named if sum(self._are(each, place.tag)) > 1]
         if _strikes_the_parent(place):
-            return [each for each in named if place.kind.is_new or _has_node(each, place.tag)]
+            return [each for each in named if _has_node(each, place.tag)]
         named = self._below(place.parent, name)
         if place.attribute:
             is_new, attribute = place.kind.is_new, place.attribute
@@ -300,6 +306,22 @@ class Original:
         if place.kind is REORDER:
             return [each for each in named if len(set(map(self._name, children_of(each)))) > 1]
         return named
+
+    @cached_property
+    def _wraps(self) -> dict[str, list[str]]:
+        """For each new wrapper, the names of its parents."""
+        parents = defaultdict(list)
+        for place in self.causes:
+            if place.kind is WRAP:
+                parents[place.tag].append(place.parent)
+        return dict(parents)
+
+    def _wrapped_by(self, name: str) -> list[str]:
+        """The original lacks a wrapper, so what is new inside one has its sites further up."""
+        names = [name]
+        for inner in names:
+            names += [each for each in self._wraps.get(inner, ()) if each not in names]
+        return names[1:]
 
     def _could_strike_the_file(self, place: Place) -> bool:
         if place.parent == ARCHIVE:

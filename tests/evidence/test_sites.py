@@ -71,6 +71,36 @@ def test_a_crash_is_contrasted_by_whole_documents(project):
     assert project.json("explain", total["id"])["triggers"][0]["text"] == "the document has bomb"
 
 
+def test_another_crash_is_neither_a_hit_nor_a_survivor(project):
+    statuses = ["CREATEFAIL\t{}\tone"] * 4 + ["CREATEFAIL\t{}\ttwo"]
+    for file in range(5):
+        project.pair(f"{file}.xml", "<r/>", None)
+    project.write("data/ok.xml", "<r/>")
+    verdicts = [each.format(f"{file}.xml") for file, each in enumerate(statuses)]
+    project.write(f"{DUMP}/verdicts.tsv", "\n".join([*verdicts, "PASS\tok.xml\n"]))
+    assert (counts(project, "crash:*one*"), counts(project, "crash:*two*")) == ((4, 5), (1, 2))
+
+
+def test_what_is_new_inside_a_wrapper_has_the_wrapped_parents_as_sites(project):
+    for file in range(8):
+        marks = ["yes" if (file + n) % 3 == 0 else "no" for n in range(6)]
+        wrapped = {"yes": f"<w>{DEEP}<c/></w>", "no": f"<w>{DEEP}</w>"}
+        sides = (
+            "".join(f'<a n="{n}" m="{mark}">{inner[mark]}</a>' for n, mark in enumerate(marks))
+            for inner in (dict.fromkeys(wrapped, DEEP), wrapped)
+        )
+        project.pair(str(file), *[f"<r>{side}</r>" for side in sides])
+    assert counts(project, "add:w/c") == (16, 48)
+    assert project.json("explain", "add:w/c")["triggers"][0]["text"] == 'its @m is "yes"'
+
+
+def test_with_no_index_the_audit_lists_what_was_kept_and_lost(project):
+    project.pair("a", "<r><d/></r>", "<r/>")
+    run = project.run("audit")
+    assert run.out.startswith("Kept and lost")
+    assert "index" not in run.err
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_sites_are_found_by_namespace(project, encoding):
     def document(prefix, namespace, inner):

@@ -7,7 +7,7 @@ from pipeline.cli import options
 from pipeline.cli.call import Call
 from pipeline.evidence.audit import Audit
 from pipeline.tasks.evidence import audited
-from pipeline.terminal import WIDTH, Aside, Heading, answer, clip, warn
+from pipeline.terminal import WIDTH, Aside, Heading, answer, clip
 
 OPTIONS = (options.REPORT, options.JSON)
 _ROWS = 15
@@ -16,20 +16,20 @@ _ROWS = 15
 def run(call: Call) -> None:
     """Print the audit."""
     reading = call.reading(call.arguments.report)
-    sources = reading.sources
-    if sources.index_bytes is None:
-        warn(f"there is no feature index ({sources.index_path}), so everything is unlisted")
     result = audited(reading, call.project.cache)
-    answer(result, audit_lines(result), call.arguments.json)
+    has_index = reading.sources.index_bytes is not None
+    answer(result, _lines(result, has_index), call.arguments.json)
 
 
-def audit_lines(audit: Audit) -> Iterator[str]:
-    """The screen."""
-    for title, claims in (
+def _lines(audit: Audit, has_index: bool) -> Iterator[str]:
+    sections = [
         ("Overstated: listed as supported, but lost", audit["overstated"]),
         ("Understated: listed as unsupported or missing, but kept", audit["understated"]),
         ("Unlisted", audit["unlisted"]),
-    ):
+    ]
+    if not has_index:
+        sections = [("Kept and lost, with no feature index to check", audit["unlisted"])]
+    for title, claims in sections:
         share = (
             f"{_ROWS} of {len(claims)}; --json has them all" if len(claims) > _ROWS else len(claims)
         )
