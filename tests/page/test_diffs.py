@@ -55,8 +55,32 @@ KINDS = {
         ['<a x="[1]" y="2" z="3"/>', '<a z="3" x="[9]"/>'],
     ),
     "rename:r/by": (
-        ('<by x="1" y="2">Ada</by>', '<author y="2" x="1">Ada</author>'),
-        ['<[by] x="1" y="2">Ada</[by]>', '<[author] y="2" x="1">Ada</[author]>'],
+        ('<by x="1" y="2">Ada</by>', '<author y="2" x="1.0">Ada</author>'),
+        ['<[by] x="1" y="2">Ada</[by]>', '<[author] y="2" x="1.0">Ada</[author]>'],
+    ),
+    "rename:r/a@lang": (
+        ('<a k="1" lang="en"/>', '<a k="2" xml:lang="en"/>'),
+        ['<a k="1" lang="en"/>', '<a k="2" [xml:]lang="en"/>'],
+    ),
+    "respell:r/a@n": (
+        ('<a n="1.50"/>', '<a xmlns:p="urn:p" p:n="1.5"/>'),
+        ['<a n="1.5[0]"/>', '<a [p:]n="1.5"/>'],
+    ),
+    "rename:r/a@p:t": (
+        ('<a xmlns:p="urn:1" p:t="x" k="1"/>', '<a xmlns:p="urn:2" p:t="x" k="2"/>'),
+        ['<a xmlns:p="urn:[1]" p:t="x" k="1"/>', '<a xmlns:p="urn:[2]" p:t="x" k="2"/>'],
+    ),
+    "rename:r/a@id": (
+        ('<a id="7"/>', "<a><id>7</id></a>"),
+        ['<a [id="7"]/>', "[<id>7</id>]"],
+    ),
+    "rename:a/id": (
+        ("<a><id>7</id></a>", '<a id="7"/>'),
+        ["[<id>7</id>]", '<a [id="7"]/>'],
+    ),
+    "value:r/p": (
+        ("<p>a<i/>b</p>", "<p>ab<i/></p>"),
+        ["<p>[a]<i/>[b]</p>", "<p>[ab]<i/></p>"],
     ),
     "move:c/t": (
         ("<c><t>Tides</t></c>", "<c/><t>Tides</t>"),

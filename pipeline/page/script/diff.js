@@ -2,11 +2,13 @@
 
 const CONTEXT = 2; // equal lines that are kept on each side of a fold
 const CUT = "…"; // stands for what a fragment leaves out
-// Where nothing stands between two tags, but not inside an element that is empty.
-const LINE_END = /(?<=>|^…)(?=<)(?!(?<=<[^/!?][^<>]*(?<!\/)>)<\/)/;
 
-// The kinds of cause whose fragments are not one thing before and after. `rows` draws a hit.
+// The kinds of cause that need more than all differences marked, line by line. `rows` draws a hit.
 const DRAWINGS = {
+  value: { rows: oneRow },
+  respell: { rows: oneRow },
+  blanks: { rows: oneRow },
+  rename: { rows: renamedRows },
   move: { rows: movedRows },
   unwrap: { rows: (hit) => wrapperRows(hit, 0) },
   wrap: { rows: (hit) => wrapperRows(hit, 1) },
@@ -17,10 +19,10 @@ const DRAWINGS = {
   shuffle: { caption: "These are two elements, not one that changed: the second stands where the first did." },
 };
 
-/** A fragment with one element a line, each {text, depth}. */
+/** A fragment with one element a line, each {text, depth}. It is split only between two tags. */
 function linesOf(fragment) {
   let depth = 0;
-  return (fragment ? fragment.split(LINE_END) : []).map((text) => {
+  return (fragment ? fragment.split(/(?<=>|^…)(?=<)/) : []).map((text) => {
     const count = (pattern) => text.match(pattern)?.length ?? 0;
     const [outside, closes] = [depth, text.startsWith("</")];
     depth = Math.max(0, depth + count(/<[^/!?]/g) - count(/<\/|\/>/g));
@@ -56,19 +58,40 @@ function alignedRows(hit, marked) {
   });
 }
 
-function differingRows(hit) {
-  const attribute = hit.to === null && hit.cause.attribute;
-  return alignedRows(hit, attribute ? (lines) => markedAttribute(lines, attribute) : markedLines);
+const marking = ({ cause: { attribute } }) =>
+  attribute ? (lines) => markedAttribute(lines, attribute) : markedLines;
+const differingRows = (hit) => alignedRows(hit, marking(hit));
+
+/** An element's text stays in one piece, whatever children stand in it. */
+function oneRow(hit) {
+  return [marking(hit)([hit.expected ?? "", hit.actual ?? ""]).map((content) => lineCell(0, content))];
+}
+
+/** Only the name is marked, or all of an attribute and the element that stands for it. */
+function renamedRows(hit) {
+  const names = [hit.cause.attribute, hit.to.match(/^@(.*)/)?.[1]];
+  const tags = [hit.expected, hit.actual].map((fragment) => partsOf(fragment)[0]);
+  const isChildNow = tags[1] === `<${hit.to}` && !partsOf(hit.actual).map(attributeIn).includes(hit.to);
+  if (names[0] && !isChildNow) {
+    const newName = hit.to.startsWith("{") ? names[0] : hit.to; // in another namespace, spelled as before
+    return alignedRows(hit, (lines) => markedAttribute(lines, names[0], newName));
+  }
+  if (names[0] || names[1]) {
+    const draw = (text, side) =>
+      names[side] ? withAttribute(text, side, names[side]) : mark(MARKS[side], text, "");
+    return abreast(
+      sidesOf(hit).map((lines, side) => lines.map((line) => lineCell(line.depth, draw(line.text, side)))),
+    );
+  }
+  const isOwn = (part) => isDeclaration(part) || tags.includes(part.replace("</", "<"));
+  return alignedRows(hit, (lines) => markedLines(lines, isOwn));
 }
 
 /** What moved is the same on both sides, so it is marked within its old parent and its new one. */
 function movedRows(hit) {
   const { attribute } = hit.cause;
   const cells = (lines, side) => {
-    if (attribute) {
-      const draw = (part) => (attributeIn(part) === attribute ? mark(MARKS[side], part, "") : unbroken(part));
-      return lines.map((line) => lineCell(line.depth, partsOf(line.text).map(draw)));
-    }
+    if (attribute) return lines.map((line) => lineCell(0, withAttribute(line.text, side, attribute)));
     const parent = [hit.path, hit.to][side].split("/").at(-2).replace(/\[.*/, "");
     return [
       lineCell(0, unbroken(parent && `<${parent}>`)),

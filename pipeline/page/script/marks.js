@@ -9,6 +9,8 @@ const BLANKS = { " ": "space", "\n": "newline", "\t": "tab" };
 const withoutGaps = (text) => text.match(INK)?.join("") ?? "";
 const partsOf = (line) => line.match(TAG_PARTS) ?? [];
 const attributeIn = (part) => part.match(/^\s+([^\s<>="]+)="/)?.[1];
+const isDeclaration = (part) => /^\s+xmlns[:=]/.test(part);
+const localName = (name) => name.replace(/^.*[:}]/, "");
 
 /** Two lists as runs {old, now, same}, by their longest common subsequence. Fragments are short. */
 function runsOf(old, now) {
@@ -80,19 +82,33 @@ function mark(element, text, other) {
 
 const markedWhole = (lines) => lines.map((line, side) => mark(MARKS[side], line, ""));
 
-/** Two start tags with one attribute marked. The others have their own causes. */
-function markedAttribute(lines, attribute) {
+/** A start tag with one attribute marked whole. */
+const withAttribute = (line, side, name) =>
+  partsOf(line).map((part) => (attributeIn(part) === name ? mark(MARKS[side], part, "") : unbroken(part)));
+
+function markedNameAndValue(...attributes) {
+  if (attributes.includes("")) return markedWhole(attributes);
+  const [old, now] = attributes.map((text) => text.match(/^([^=]*)([^]*)$/).slice(1));
+  const [names, values] = [0, 1].map((half) => markedWords(old[half], now[half]));
+  return [0, 1].map((side) => [names[side], values[side]]);
+}
+
+/** Two start tags with what differs in one attribute marked. The others have their own causes. */
+function markedAttribute(lines, name, newName = name) {
   const sides = lines.map(partsOf);
-  const own = sides.map((parts) => parts.find((part) => attributeIn(part) === attribute) ?? "");
-  // Such as a prefix that has lost its namespace: what differs is not in the value.
-  if (own[0] === own[1]) return markedLines(lines);
-  const marked = markedWords(...own);
+  const find = (side, fits) => sides[side].find((part) => attributeIn(part) && fits(attributeIn(part)));
+  const isReprefixed = (each) => localName(each) === localName(newName) && !find(0, (old) => old === each);
+  const old = find(0, (each) => each === name);
+  const own = [old, find(1, (each) => each === newName) ?? (old && find(1, isReprefixed))];
+  // What differs is then the namespace that a prefix stands for.
+  if (own[0] === own[1]) return markedLines(lines, isDeclaration);
+  const marked = markedNameAndValue(own[0] ?? "", own[1] ?? "");
   return sides.map((parts, side) => parts.map((part) => (part === own[side] ? marked[side] : unbroken(part))));
 }
 
-/** Two lines of markup with all that differs marked. Attributes pair by name, in any order. */
-function markedLines(lines) {
-  if (lines.includes("")) return markedWhole(lines);
+/** Two lines with what differs marked, if only in the parts that `isOwn`. Attributes pair in any order. */
+function markedLines(lines, isOwn) {
+  if (!isOwn && lines.includes("")) return markedWhole(lines);
   const sides = lines.map((line) => partsOf(line).map((text) => ({ text, name: attributeIn(text) })));
   function pair(old, now) {
     const marked = markedWords(...[old, now].map((parts) => parts.map((part) => part.text).join("")));
@@ -111,5 +127,6 @@ function markedLines(lines) {
     for (let at = 0; at < Math.max(lost.length, gained.length); at++)
       pair(lost.slice(at, at + 1), gained.slice(at, at + 1));
   }
-  return sides.map((parts) => parts.map((part) => part.marked));
+  const draw = ({ text, marked }) => (!isOwn || isOwn(text) ? marked : unbroken(text));
+  return sides.map((parts) => parts.map(draw));
 }
