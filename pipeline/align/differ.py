@@ -56,7 +56,8 @@ class Workshop:
         self.effort = effort
         self.nested: set[str] = set()  # the names of elements seen to hold a namesake
         self.causes: dict[Difference, frozenset[str]] = {}
-        self.alone: dict[tuple[str, str, str], Difference] = {}  # by kind, parent and markup
+        # By kind, parent and markup, and by whether blanks are preserved there.
+        self.alone: dict[tuple[str, str, str, bool], Difference] = {}
         self.differs: dict[tuple[bool, Drift], Differ] = {}
 
     def differ(self, preserve: bool = False, drift: Drift = frozenset()) -> "Differ":
@@ -234,7 +235,7 @@ class Differ:
         _, children, names, notes = content
         note = position - len(children)
         element = children[position] if note < 0 else notes[note]
-        key = (kind[0], parent, element)
+        key = (kind[0], parent, element, self.preserve)
         known = self._workshop.alone.get(key)
         if known is None:
             tag = names[position] if note < 0 else name_of(element)

@@ -66,8 +66,10 @@ def with_moves(top: Difference, workshop: Workshop) -> Difference:
     ]
     moves = _believed(moves, loose, top)
     edits: list[tuple[tuple[Trail, Step], Step | None]] = []
+    preserved = {each for (*_, preserve), each in workshop.alone.items() if preserve}
     for old, new in moves:
-        edits += [(old.trail, _moved(old, new, workshop.differ(drift=drift))), (new.trail, None)]
+        differ = workshop.differ(old.difference in preserved, drift)
+        edits += [(old.trail, _moved(old, new, differ)), (new.trail, None)]
     return _edited(edits) if edits else top
 
 

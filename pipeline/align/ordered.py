@@ -100,6 +100,7 @@ def _ordered(siblings: Siblings, gap: Span, anchoring: int) -> list[Match]:
                 return _around(siblings, anchors, parts, way - 1)
 
     siblings.weigh(gap)
+    siblings.see_through_names(gap)
     if large:
         likeness = siblings.by_traits(gap)
         if anchoring >= _BY_TRAITS and (anchors := _anchors(siblings, gap, likeness)):

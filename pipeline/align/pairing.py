@@ -203,6 +203,7 @@ def _repaired(siblings: Siblings, matches: list[Match], spans: list[Span]) -> li
     changed = False
     for span in spans:
         siblings.weigh(span)
+        siblings.see_through_names(span)
         current = [(i, partners[i]) for i in span[0] if i in partners]
         best = sorted(_cheapest(siblings, span))
         if best != current and siblings.nodes(best) < siblings.nodes(current):

@@ -14,8 +14,7 @@ from pipeline.align.markup import DOCUMENT, Content, Folds, is_blank, local_name
 from pipeline.align.pairing import Pairing, differing, pair_up, pairing_of
 from pipeline.align.siblings import Comparer, Match, Siblings, Span
 from pipeline.align.substance import Substances, is_slight, mostly_the_same
-from pipeline.align.values import rough
-from pipeline.model.manners import XML_BLANKS
+from pipeline.align.values import rough, rough_words
 
 _ROUNDS = 8
 _CONTEXT = 2  # characters
@@ -90,7 +89,7 @@ def restructured(
             choices = [each for each in choices if all(map(_holds_no_text, each))]
         if not choices:
             if renames:
-                matches = sorted(matches + renames)
+                matches = _untangled(siblings, matches + renames)
                 pairing = pairing_of(siblings, matches, differing(siblings, matches))
             break
         tried = [(sides, _paired(comparer, tag, *sides)) for sides in choices]
@@ -144,7 +143,11 @@ def _renames(
         return []
     before = {i: substances.of(siblings.expected[i]) for i in left_over[0]}
     after = {j: substances.of(siblings.actual[j]) for j in left_over[1]}
-    kept: list[list[int]] = []
+    # The twins of a leftover mark no place, since any of them might have been left over instead.
+    olds, news = siblings.expected, siblings.actual
+    loose = {olds[i] for i in before}, {news[j] for j in after}
+    marks = [(i, j) for i, j in matches if olds[i] not in loose[0] and news[j] not in loose[1]]
+    kept = [i for i, _ in marks], sorted([j for _, j in marks])
 
     def allowed(i: int, j: int) -> bool:
         old, new = (
@@ -153,13 +156,27 @@ def _renames(
         )
         if old[0] == new[0] or (old[1] and new[1] and old[2] != new[2]):
             return False  # elements with different keys never pair
-        if not is_slight(before[i]):
-            return True
         # So little is evidence only in the very place where the other stood.
-        kept[:] = kept or [[i for i, _ in matches], sorted([j for _, j in matches])]
-        return bisect_left(kept[0], i) == bisect_left(kept[1], j)
+        return not is_slight(before[i]) or bisect_left(kept[0], i) == bisect_left(kept[1], j)
 
     return mostly_the_same(before, after, allowed)
+
+
+def _untangled(siblings: Siblings, matches: list[Match]) -> list[Match]:
+    """Equal siblings are interchangeable, so they take their partners in order. Sorted."""
+    for children in (siblings.expected, siblings.actual):
+        equal: dict[str, Span] = {}
+        for own, other in matches:
+            owns, others = equal.setdefault(children[own], ([], []))
+            owns.append(own)
+            others.append(other)
+        # Each turn leaves the sides swapped.
+        matches = [
+            match
+            for owns, others in equal.values()
+            for match in zip(sorted(others), sorted(owns), strict=True)
+        ]
+    return sorted(matches)
 
 
 class _Children(NamedTuple):
@@ -232,7 +249,7 @@ def _holding(
     """Our leftovers that mostly hold what the other side has left over."""
     if not ours.may_wrap:
         return []
-    our_text, their_text = (plain("".join(each.texts)).strip(XML_BLANKS) for each in (ours, theirs))
+    our_text, their_text = (rough_words(plain("".join(each.texts))) for each in (ours, theirs))
     if their_text == our_text:
         their_text = ""
     by_name: dict[str, list[int]] = {}
@@ -276,7 +293,7 @@ def _holding(
 
 def _is_between(ours: _Children, position: int, text: str, their_text: str) -> bool:
     """Whether a child's text stands on the other side among the characters that were around it."""
-    before, after = (plain(each).strip(XML_BLANKS) for each in ours.texts[position : position + 2])
+    before, after = (rough_words(plain(each)) for each in ours.texts[position : position + 2])
     if not (before or after):
         return True
     starts = (before[-_CONTEXT:] + blank for blank in ("", " "))

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from pipeline.align.difference import Difference
 from pipeline.align.markup import Content, Folds, is_blank
-from pipeline.align.traits import TraitTable
+from pipeline.align.traits import TraitTable, under_old_names
 
 Match = tuple[int, int]  # the positions of two partners, in the expected and in the actual parent
 Span = tuple[list[int], list[int]]  # some positions in the expected and in the actual parent
@@ -202,6 +202,15 @@ class Siblings:
             for position in positions:
                 if position not in traits:
                     traits[position] = weighed(names[position], children[position])
+
+    def see_through_names(self, span: Span) -> None:
+        """Let weighed siblings be alike in a value that one has under another name."""
+        before, after = self.expected_traits, self.actual_traits
+        had = set[object]().union(*[before[i] for i in span[0]])
+        has = set[object]().union(*[after[j] for j in span[1]])
+        if not has <= had and (old := under_old_names(had - has, has - had)):
+            for j in span[1]:
+                after[j] = frozenset([old.get(trait, trait) for trait in after[j]])
 
     def score(self, i: int, j: int) -> int:
         """Lower is better. Until the match is measured, this is a lower bound."""

@@ -116,13 +116,14 @@ def with_attributes_traced(whole: Difference, folds: Folds, texts: Texts) -> Dif
         return whole
     parent, tag = whole.parent, whole.tag
     own: dict[Change, Sequence[Change]] = {}  # what takes the place of each that is traced
+    counterparts = _counterparts(loose, whole.steps, folds)
     steps: list[Step] = []
     for step in whole.steps:
         i, j, inner = step
         if inner.alone:
             ours = loose.get(local_name(inner.tag))
             theirs = inner.changes[0]
-            if ours and ours not in own and _is_counterpart(ours, inner, folds):
+            if ours and ours not in own and counterparts.get(ours) is step:
                 name, extras = ours.attribute, _attributes_alone(inner)
                 if ours.kind is DROP:
                     own[ours] = _reshaped(
@@ -167,16 +168,25 @@ def with_attributes_traced(whole: Difference, folds: Folds, texts: Texts) -> Dif
     return Difference(parent, tag, changes, steps)
 
 
-def _is_counterpart(attribute: Change, child: Difference, folds: Folds) -> bool:
-    change = child.changes[0]
-    is_equal = (change.old, change.new) == (attribute.new, attribute.old)
-    return (
-        change.kind.takes_subtree
-        and change.kind is not attribute.kind
+def _counterparts(
+    loose: dict[str, Change], steps: Sequence[Step], folds: Folds
+) -> dict[Change, Step]:
+    """The child that each attribute became, or was: one with its value, or else the first."""
+    found: dict[Change, Step] = {}
+    for step in steps:
+        child = step[2]
+        attribute = loose.get(local_name(child.tag)) if child.alone else None
+        if not attribute or any(folds.inside(child.alone)[1::2]):  # an element or a note
+            continue
+        change = child.changes[0]
+        if not change.kind.takes_subtree or change.kind is attribute.kind:
+            continue
+        if (change.old, change.new) == (attribute.new, attribute.old):
+            found[attribute] = step
         # A child with attributes of its own is more than a value, so the value must bear it out.
-        and (" " not in child.alone.partition(">")[0] or is_equal)
-        and not any(folds.inside(child.alone)[1::2])  # no element and no note
-    )
+        elif " " not in child.alone.partition(">")[0]:
+            found.setdefault(attribute, step)
+    return found
 
 
 def _attributes_alone(child: Difference) -> list[Change]:

@@ -60,6 +60,25 @@ def numbered(items: Collection[str]) -> frozenset[object]:
     return distinct.union([(item, n) for item, count in repeated for n in range(1, count)])
 
 
+def under_old_names(lost: set[object], gained: set[object]) -> dict[object, object]:
+    """The gained values that were lost under another name, each with the trait that it was.
+
+    Only names that one side has and the other lacks can be such a pair.
+    """
+
+    def values(traits: set[object]) -> dict[str, str]:
+        parts = [trait.partition("=") for trait in traits if isinstance(trait, str)]
+        return {
+            value: slot + sign + value
+            for slot, sign, value in sorted(parts)
+            if sign and slot in traits
+        }
+
+    after = values(gained)
+    before = values(lost) if after else {}
+    return {trait: before[value] for value, trait in after.items() if value in before}
+
+
 class TraitTable:
     """The traits of the elements and differences of one pair, each worked out once."""
 

@@ -27,6 +27,7 @@ _time = re.compile(
     r"(?P<zone>Z|(?P<sign>[+-])(?P<hours>[01]\d|2[0-3])(?::?(?P<minutes>[0-5]\d))?)?",
     re.ASCII,
 ).fullmatch
+_PREFIX = re.compile(r"(?<![\w.-])[^\W\d][\w.-]*+(?=:(?:[^\W\d]|\*))")
 _TRUTH = {"true": "1", "false": "0"}
 _LONGEST_ROUGH = 200
 
@@ -47,11 +48,18 @@ def changed(old: str, new: str, preserve: bool = False) -> tuple[Kind, str]:
 
 def rough(value: str) -> str:
     """A spelling that a value shares with its respellings. It guides pairing; `changed` decides."""
-    if value.isdigit() or len(value) > _LONGEST_ROUGH:
+    if value.isdigit():
         return value
-    if value[:1] not in "+-.0123456789 \t\r\n":
-        return _TRUTH.get(value) or value.rstrip(XML_BLANKS)
+    if value[:1] not in "+-.0123456789 \t\r\n" or len(value) > _LONGEST_ROUGH:
+        return _TRUTH.get(value) or rough_words(value)
     return _rough(value)
+
+
+def rough_words(text: str) -> str:
+    """A text without what writers often change: its prefixes, and how its lines are filled."""
+    if ":" in text:
+        text = _PREFIX.sub("", text)
+    return text if text.isalnum() else b" ".join(text.encode().split()).decode()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -66,7 +74,7 @@ def _rough(value: str) -> str:
         (rough(number) if is_number(number) else number) + unit + mark
         for number, unit, mark in items_of(value)
     ]
-    return " ".join(spelled) or _TRUTH.get(value, value)
+    return " ".join(spelled) or _TRUTH.get(value) or rough_words(value)
 
 
 def _of_any(old: str, new: str) -> tuple[Kind, str]:

@@ -104,6 +104,11 @@ PREFIXES = f"""
     <r xmlns:h="u" m="last()-h:f()" n="a-h:f"/> | <r m="last()-h:f()" n="a-h:f"/> | value:/r@m
     <r xmlns:h="u" result-prefix="h"/> | <r result-prefix="h"/> | value:/r@result-prefix
     <r xmlns:h="u" m="h:p"/> | <r xmlns:h="v" m="h:p"/> | value:/r@m
+    <r xmlns:h="u"><a t="h:x"/><a t="h:y"/><a t="h:z"/></r> | <r xmlns:g="u"><a t="g:y"/><a t="g:z"/></r> | drop:r/a
+    <r xmlns:h="u"><a t="h:x"/><a t="h:y"/></r> | <r xmlns:g="u"><a t="g:y"/><a t="g:x"/></r> | shuffle:r/a
+    <r xmlns:h="u"><a t="h:x"/></r> | <r xmlns:g="u"><w><a t="g:x"/></w></r> | wrap:r/w
+    <r xmlns:h="u" xmlns:g="v"><a t="h:x"/><a t="g:x"/></r> | <r xmlns:n="v"><a t="n:x"/></r> | drop:r/a
+    <r xmlns:h="u" xmlns:g="v"><a t="h:x"/><a t="g:x"/></r> | <r xmlns:h="u" xmlns:g="v"><a t="g:x"/><a t="h:x"/></r> | shuffle:r/a
     <r xmlns:h="u" m="h:*"/> | <r xmlns:g="u" m="h:*"/> | value:/r@m
     <r xmlns:h="u" m="h:p"/> | <r xmlns:g="u" m="g:q"/> | value:/r@m
     <h:r xmlns:h="u"><h:e type="h:t"/></h:r> | <g:r xmlns:g="u"><g:e type="h:t"/></g:r> | value:h:r/h:e@type
@@ -118,6 +123,14 @@ PREFIXES = f"""
 RENAMES = """
     <a><c>1</c></a> | <b><c>1</c></b> | rename:/a
     <a/> | <b/> | add:/b drop:/a
+    <r><a>a long~  text</a></r> | <r><b>a long text</b></r> | blanks:r/a rename:r/a
+    <r><i>0</i><i>0</i><i>0</i></r> | <r><j>0</j><i>0</i><i>0</i></r> | rename:r/i
+    <r><i>same</i><i>same</i><i>same</i></r> | <r><i>same</i><j>same</j><i>same</i></r> | rename:r/i
+    <r><j>0</j><i>0</i><i>0</i></r> | <r><i>0</i><i>0</i><i>0</i></r> | rename:r/j
+    <r><b><x>one</x></b><b><x>two</x></b><b><x>six</x></b></r> | <r><b><y>two</y></b><b><y>six</y></b></r> | drop:r/b rename:b/x
+    <r><b id="1"/><b id="2"/><b id="3"/></r> | <r><b><id>1</id></b><b><id>3</id></b></r> | drop:r/b rename:r/b@id
+    <r><b id="1"/><b id="2"/></r> | <r><b><id>2</id></b><b><id>1</id></b></r> | rename:r/b@id shuffle:r/b
+    <r><b><k>a</k><k>b</k><k>c</k></b></r> | <r><b k="b"/></r> | drop:b/k rename:b/k
     <r><a/></r> | <r><b/></r> | add:r/b drop:r/a
     <r><a>1</a><k/></r> | <r><b>1</b><k/></r> | rename:r/a
     <r><a>1</a><k/></r> | <r><k/><b>1</b></r> | add:r/b drop:r/a
@@ -171,6 +184,7 @@ WRAPPERS = """
     <r><a>1</a></r> | <r><w><a>2</a></w></r> | add:r/w drop:r/a
     <r><a>1</a></r> | <r><a>1</a><w><a>1</a></w></r> | add:r/w
     <r><w/></r> | <r/> | drop:r/w
+    <p>see <b>the~ dc:title here</b> too</p> | <p>see the~ dc:title here too</p> | unwrap:p/b
     <r><w k="1"><a x="1">1</a><b>2</b><!--c--></w></r> | <r><a>1</a><b>2</b></r> | drop:w/#comment drop:w/a@x unwrap:r/w
     <r><w><a>1</a><b>2</b><c>3</c></w></r> | <r><a>1</a><b>2</b></r> | drop:w/c unwrap:r/w
     <r><w><a>1</a><b>2</b><c>3</c></w></r> | <r><a>1</a></r> | add:r/a drop:r/w
@@ -180,6 +194,7 @@ WRAPPERS = """
     <r><d><d>text</d></d></r> | <r><s><d><d>text</d></d></s></r> | wrap:r/s
     <p>un<b>der</b>stand</p> | <p>understand</p> | unwrap:p/b
     <p>a <b>x <i>y</i></b> c</p> | <p>a x <i>y</i> c</p> | unwrap:p/b
+    <p>a<b>&#160;</b>c</p> | <p>ac d</p> | drop:p/b value:/p
     <p>a <b>a</b></p> | <p>a </p> | drop:p/b
     <p>one<b>e</b></p> | <p>three</p> | drop:p/b value:/p
     <r><n>Ada</n></r> | <r><n><t>Ada</t></n></r> | wrap:n/t
@@ -194,6 +209,9 @@ MOVES = """
     <r><a><x>1</x><x>1</x><x>1</x></a><b/></r> | <r><a/><b><x>1</x></b></r> | add:b/x drop:a/x
     <r><e><a><x>1</x></a></e><e><a><x>1</x></a></e></r> | <r><e><a/><x>1</x></e><e><a/><x>1</x></e></r> | move:a/x
     <r><a xmlns="u"><b><x>1</x></b></a></r> | <r><a xmlns="v"><b/><x>1</x></a></r> | move:b/x rename:r/a
+    <r><a><x>some  text</x></a><b/></r> | <r><a/><b><x>some text</x></b></r> | blanks:a/x move:a/x
+    <r><a xml:space="preserve"><x>some  text</x></a><b/></r> | <r><a xml:space="preserve"/><b><x>some text</x></b></r> | move:a/x value:a/x
+    <r><b k="1"><x/></b><b k="2"><x/></b></r> | <r><b><x k="2"/></b></r> | drop:r/b move:r/b@k
     <r k="1"><a/></r> | <r><a k="1"/></r> | move:/r@k
     <r><a k="1"/><a k="1"/></r> | <r k="1"><a/><a/></r> | move:r/a@k
     <r k="1"><a/></r> | <r><a k="2"/></r> | add:r/a@k drop:/r@k
