@@ -21,6 +21,8 @@ _TAG_ENDS = r'="[^"<]*+"(?: [^ ="<>]++="[^"<]*+")*+/?>'
 _PREFIXED_ATTRIBUTE = re.compile(rf' ([^ ="<>:]*+:[^ ="<>]++)(?={_TAG_ENDS})')
 _ROOT = re.compile(r"<([^/ >#?]++)")
 _UNPREFIXED = re.compile(r"<[^/ >#?:]++[/ >]")
+_MANY = 100  # prefixes or names, past which it is quicker to read them all than to seek each
+_find_words = re.compile(r"[^\W\d][\w.-]*+").findall
 _split_names = re.compile(r"(</?[^/ >]++)").split
 # The attributes in which the standards list bare prefixes.
 _LISTING = "Ignorable|MustUnderstand|Requires|-prefixes|stylesheet-prefix|result-prefix"
@@ -47,7 +49,7 @@ def _stretches(markup: str) -> Iterator[tuple[Bindings, str]]:
     if last < 0 or not names:
         yield {}, markup
         return
-    spelled = "|".join(map(re.escape, sorted(names)))
+    spelled = "|".join(map(re.escape, sorted(names))) if len(names) < _MANY else "[^/ >]++"
     tags = re.compile(rf"<(/?)(?:{spelled})(?=[/ >])({_DECLARATIONS}*+)[^>]*+>")
     bindings: Bindings = {}
     outer: list[Bindings] = []
@@ -74,6 +76,8 @@ class Spellings:
         self._prefixes: dict[tuple[str, bool], str] = {}  # by namespace, and is-attribute
         self._spellings: dict[tuple[str, str, bool], str] = {}
         self._marks: dict[str, int] = {}  # by namespace
+        self._marked_as: dict[int, str] = {}  # the reverse
+        self._is_plain = True  # no namespace has two prefixes in `bound`
         self._read_as: dict[str, str] = {}  # the actual root's namespace, to the expected root's
 
     def unify(self, expected: str, actual: str) -> tuple[str, str]:
@@ -87,13 +91,13 @@ class Spellings:
                 self._prefixes.setdefault((uri, False), prefix)
                 if prefix:
                     self._prefixes.setdefault((uri, True), prefix)
-        is_plain = len(set(self.bound.values())) == len(self.bound)
+        self._is_plain = len(set(self.bound.values())) == len(self.bound)
 
         def unified(stretches: list[tuple[Bindings, str]], is_expected: bool) -> str:
             return "".join(
                 [
                     text
-                    if is_plain and bindings == self.bound
+                    if self._is_plain and bindings == self.bound
                     else self._respelled(bindings, text, is_expected=is_expected)
                     for bindings, text in stretches
                 ]
@@ -147,7 +151,7 @@ class Spellings:
 
     def _meaning(self, prefix: str) -> str:
         prefix, _, mark = prefix.partition(MARK)
-        return list(self._marks)[int(mark)] if mark else self.bound.get(prefix, "")
+        return self._marked_as[int(mark)] if mark else self.bound.get(prefix, "")
 
     def _respelled(self, bindings: Bindings, markup: str, *, is_expected: bool) -> str:
         if not markup:
@@ -181,9 +185,10 @@ class Spellings:
         return "".join(pieces)
 
     def _with_values_marked(self, bindings: Bindings, markup: str) -> str:
+        known = self.bound if len(self.bound) < _MANY else _find_words(markup)
         marked = {
             prefix: self._marked(prefix, uri)
-            for prefix, uri in (dict.fromkeys(self.bound, "") | bindings).items()
+            for prefix, uri in (dict.fromkeys(known, "") | bindings).items()
             if prefix and uri != self.bound.get(prefix, "") and prefix in markup
         }
         for prefix, spelled in marked.items():
@@ -202,7 +207,7 @@ class Spellings:
         key = (uri, local if uri else name, is_attribute)
         if key not in self._spellings:
             # A stretch that is not respelled has each namespace under its only prefix.
-            if uri and (not is_expected or len(set(self.bound.values())) == len(self.bound)):
+            if uri and (not is_expected or self._is_plain):
                 first = self._prefixes.get((uri, is_attribute), prefix)
                 prefix = first if not is_expected or self.bound.get(first) == uri else prefix
                 name = f"{prefix}:{local}" if prefix else local
@@ -211,7 +216,9 @@ class Spellings:
         return self._spellings[key]
 
     def _marked(self, spelling: str, uri: str) -> str:
-        return f"{spelling}{MARK}{self._marks.setdefault(uri, len(self._marks))}"
+        mark = self._marks.setdefault(uri, len(self._marks))
+        self._marked_as[mark] = uri
+        return f"{spelling}{MARK}{mark}"
 
 
 def _may_use(stretches: list[tuple[Bindings, str]], uri: str) -> bool:

@@ -4,6 +4,7 @@ It finds what changed its namespace, what was wrapped or unwrapped, and what was
 order. A wrapper is *opened*: its content takes its place, and the children are paired again.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from itertools import product
@@ -18,6 +19,8 @@ from pipeline.align.values import rough, rough_words
 
 _ROUNDS = 8
 _CONTEXT = 2  # characters
+_LONG = 20_000  # characters of a text that is too long to search once for each child
+_find_words = re.compile(r"\w+").findall
 _NESTED = 3  # how many wrappers, one inside another, are looked through
 
 
@@ -252,11 +255,14 @@ def _holding(
     our_text, their_text = (rough_words(plain("".join(each.texts))) for each in (ours, theirs))
     if their_text == our_text:
         their_text = ""
+    our_whole, their_whole = rough(our_text), rough(their_text)
     by_name: dict[str, list[int]] = {}
     for position in theirs.free:
         by_name.setdefault(local_name(theirs.names[position]), []).append(position)
     pools: dict[str, Counter[str]] = {}  # what is still unexplained in their elements of each name
     texts: Counter[str] = Counter()  # and in their text
+    is_long = bool(their_text) and len(their_text) + len(our_text) > _LONG
+    words = Counter(_find_words(their_text)) - Counter(_find_words(our_text)) if is_long else None
 
     found = []
     for position in ours.may_wrap if by_name or their_text else ():
@@ -273,10 +279,10 @@ def _holding(
         items = substances.held_by(wrapper)
         for item in items if their_text else ():
             if item[0] == "#" and item not in texts:
-                is_whole = item[1:] == rough(their_text) != rough(our_text)
-                texts[item] = their_text.count(item[1:]) - our_text.count(item[1:]) or is_whole
+                is_whole = item[1:] == their_whole != our_whole
+                texts[item] = _times_gained(item[1:], our_text, their_text, words) or is_whole
         sources = [pools[name] for name in names]
-        if not is_slight(items) or _is_between(ours, position, items[0][1:], their_text):
+        if is_long or not is_slight(items) or _is_between(ours, position, items[0][1:], their_text):
             sources.append(texts)
         taken = []
         for item in items:
@@ -289,6 +295,13 @@ def _holding(
             for pool, item in taken:
                 pool[item] += 1
     return found
+
+
+def _times_gained(text: str, our_text: str, their_text: str, words: Counter[str] | None) -> int:
+    """How much more often the other side has a text; or, given the words it gained, all of its."""
+    if words is None:
+        return their_text.count(text) - our_text.count(text)
+    return min([words[word] for word in _find_words(text)], default=0)
 
 
 def _is_between(ours: _Children, position: int, text: str, their_text: str) -> bool:

@@ -69,3 +69,18 @@ def test_much_at_the_bottom_of_a_deep_document():
         "value:/a@k": 1,
         "value:a/a@k": 899,
     }
+
+
+def test_words_unwrapped_in_a_long_text_are_told_from_those_dropped():
+    expected = "".join(f"and <w>word{n}</w>, <note>aside {n}</note>" for n in range(3000))
+    actual = "".join(f"and word{n}, " for n in range(3000))
+    found = counts(f"<p>{expected}</p>", f"<p>{actual}</p>")
+    assert found == {"drop:p/note": 3000, "unwrap:p/w": 3000}
+
+
+def test_a_fresh_prefix_for_every_element():
+    expected = "".join(f'<n{n}:a xmlns:n{n}="u" t="n{n}:x"><b/></n{n}:a>' for n in range(300))
+    respelled = '<q:a xmlns:q="u" t="q:x"><b/></q:a>' * 300
+    undeclared = "".join(f'<q:a xmlns:q="u" t="n{n}:x"><b/></q:a>' for n in range(300))
+    assert counts(f"<r>{expected}</r>", f"<r>{respelled}</r>") == {}
+    assert counts(f"<r>{expected}</r>", f"<r>{undeclared}</r>") == {"value:r/n0:a@t": 300}
