@@ -1,5 +1,6 @@
 """The page, in real headless Chromium."""
 
+import json
 import re
 import shlex
 import shutil
@@ -130,6 +131,20 @@ def test_a_report_of_format_1_opens(project, page):
     expect(page.locator(".example").first).to_be_visible()
     follow(page, "Plan")
     expect(page.locator(".step").first).to_be_visible()
+
+
+def test_a_merge_rule_in_a_report_of_format_1_is_one_step(project, page):
+    report = json.loads((ROOT / "tests" / "formats" / "report-1.json").read_text())
+    report["rules"]["merge"] = [{"name": "all losses", "causes": ["drop:*"]}]
+    project.write("old.json", json.dumps(report))
+    steps = project.json("plan", "--report", "old.json")["steps"]
+    assert steps[0]["fixes"] == ["all losses"]
+    page.goto(page_of(project, "--report", "old.json"))
+    follow(page, "Plan")
+    expect(page.locator(".step")).to_have_count(len(steps))
+    expect(page.locator(".step").first.get_by_role("checkbox")).to_have_count(
+        len(steps[0]["causes"])
+    )
 
 
 # Users' text

@@ -133,13 +133,13 @@ function sideBySide(hit) {
     );
   }
   return [
+    caption && h("div", { class: "remark caption" }, caption),
     h(
       "div",
       { class: "diff", style: `--rows: ${Math.max(1, rows.length) + 1}` },
       side(0, "Expected", hit.expectedLine, "Not in the original"),
       side(1, "Actual", hit.actualLine, "Not written"),
     ),
-    caption && h("div", { class: "remark caption" }, caption),
   ];
 }
 

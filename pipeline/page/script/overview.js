@@ -82,7 +82,7 @@ function planTeaser() {
           h(
             "li",
             {},
-            step.fixes.map((name) => h("div", {}, bugLink(bugs.get(name)))),
+            bugsOf(step).map((bug) => h("div", {}, bugLink(bug))),
             remark(`${greenAfter(step)} green so far`),
           ),
         ),

@@ -1,5 +1,9 @@
 // The plan: numbered steps, each of which assumes those above it.
 
+/** In a report of format 1, every cause is a bug, and one fix may be several that a rule merges. */
+const bugsOf = (step) =>
+  (step.fixes.every((name) => bugs.has(name)) ? step.fixes : step.causes).map((name) => bugs.get(name));
+
 /** The count includes the earlier steps' files, and so their doubt. */
 function greenAfter(step) {
   const isBound = data.plan.steps.some((each) => each.upper_bound && each.green <= step.green);
@@ -32,8 +36,8 @@ function stepRow(step) {
     h(
       "div",
       {},
-      step.fixes.length > 1 && remark(`These ${step.fixes.length} together:`),
-      step.fixes.map((name) => fix(bugs.get(name))),
+      bugsOf(step).length > 1 && remark(`These ${bugsOf(step).length} together:`),
+      bugsOf(step).map(fix),
     ),
     h(
       "div",
@@ -72,7 +76,7 @@ function planView() {
           noun: "step",
           rows: steps,
           first: steps.length,
-          texts: (step) => step.fixes.flatMap((name) => textsOfBug(bugs.get(name))),
+          texts: (step) => bugsOf(step).flatMap(textsOfBug),
           draw: stepRow,
         }),
         steps.some((step) => step.upper_bound) &&
