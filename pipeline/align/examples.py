@@ -8,7 +8,6 @@ from itertools import islice
 
 from pipeline.align.alignment import Alignment
 from pipeline.align.difference import NOWHERE, Change, Elsewhere, Trail, Way
-from pipeline.align.lines import Spot
 from pipeline.align.markup import (
     DOCTYPE,
     Folds,
@@ -33,11 +32,10 @@ _FEW = 50
 _OUTLINE = 10 * MAX_FRAGMENT  # enough to fill a fragment once the indentation is gone
 
 
-class _Node(Spot):
+class _Node:
     """An element or a note of one document."""
 
     def __init__(self, markup: str, parent: "_Node | None", position: int, folds: Folds) -> None:
-        super().__init__()
         self.markup = markup
         self.parent = parent
         self._position = position  # among its parent's elements and then notes
@@ -46,6 +44,7 @@ class _Node(Spot):
         self.content = folds.inside(markup)
         self._positions: dict[str, list[int]] = {}
         self._path = ""
+        self.number = -1  # how many nodes start before it in the document, once that is known
 
     @cached_property
     def attributes(self) -> dict[str, str]:
@@ -72,8 +71,23 @@ class _Node(Spot):
         note = position - len(children)
         markup = children[position] if note < 0 else notes[note]
         node = self._children[position] = _Node(markup, self, position, self._folds)
-        self.below[(False, position) if note < 0 else (True, note)] = node
         return node
+
+    def number_all(self) -> None:
+        """Number the nodes that were reached from here, and let go of them: they refer back."""
+        pending = [self]
+        for parent in pending:
+            _, nodes, _, notes = parent.content
+            reached, parent._children = parent._children, {}
+            if notes and reached:
+                nodes = self._folds.nodes(parent.markup)
+                places = sorted(range(len(nodes)), key=lambda n: is_note(nodes[n][1]))
+                reached = {places[position]: node for position, node in reached.items()}
+            number, passed = parent.number + 1, 0
+            for place in sorted(reached):
+                number += self._folds.count("".join(nodes[passed:place]))
+                reached[place].number, passed = number, place
+            pending += reached.values()
 
     def _step(self, position: int, markup: str) -> str:
         _, children, names, notes = self.content
@@ -107,9 +121,10 @@ class Examples:
     def of(self, changes: Sequence[tuple[Change, Trail]]) -> list[Example]:
         """An example for each change, at the end of its trail."""
         places = [self._places(change, trail) for change, trail in changes]
-        sides = self._alignment.expected, self._alignment.actual
-        for side, top in zip(sides, self._tops, strict=True):
-            side.lines.find(top, self._folds.has_notes)
+        for top in self._tops:
+            top.number_all()
+        old_lines = self._alignment.expected.lines.of([old.number for old, _ in places if old])
+        new_lines = self._alignment.actual.lines.of([new.number for _, new in places if new])
         examples = []
         for (change, _), (old, new) in zip(changes, places, strict=True):
             expected, actual = self._fragments(change, old, new)
@@ -119,8 +134,8 @@ class Examples:
                     path="/" if at.markup == DOCTYPE else unmarked(at.path) or "/",
                     expected=expected and _cut(expected),
                     actual=actual and _cut(actual),
-                    expected_line=old.line if old else None,
-                    actual_line=new.line if new else None,
+                    expected_line=old_lines.get(old.number) if old else None,
+                    actual_line=new_lines.get(new.number) if new else None,
                     to=_destination(change, at, new),
                 )
             )

@@ -361,6 +361,8 @@ def _member(element: str, spelling: str) -> _Member | None:
 def _names(alignment: Alignment, respelled: dict[str, str]) -> list[str]:
     """The names of the elements in the actual document."""
     _, tall, short = alignment.actual.folded
-    names = {name for name, _ in tall}.union(find_names("".join(set(short))))
+    # Cut where an element with children ends, most of a real document is the same few pieces.
+    pieces = set("".join(set(short)).split("></"))
+    names = {name for name, _ in tall}.union(find_names(">".join(pieces)))
     tags = {tag_of(name) for name in names if not is_note(name)}
     return sorted({respelled.get(tag, tag) for tag in tags})

@@ -1,106 +1,70 @@
-"""The source lines of a few nodes of one document."""
+"""The source lines of a few nodes of one document.
 
-from contextlib import suppress
+They are found in the source, which is well-formed, by counting nodes. Keeping the tree for them
+would cost ten to thirty times the document in memory, and it knows no line past 65,535.
+"""
 
-from pipeline.inputs.document import Document, Element
+import json
+import re
+from collections.abc import Iterable
+from itertools import islice
 
-_LAST_EXACT_LINE = 65534  # libxml2 keeps a node's line in 16 bits
-_MOST_TAGS = 80_000
-_LARGEST_KEPT = 1_500_000  # bytes; a tree takes ten to thirty times as many
+from pipeline.inputs.document import Document
 
-
-class Spot:
-    """A node whose line is wanted."""
-
-    def __init__(self) -> None:
-        # By whether it is a note, and its position among the notes or among the child elements.
-        self.below: dict[tuple[bool, int], Spot] = {}
-        self.line: int | None = None
+_NOTE = r"<!--.*?-->|<\?.*?\?>"
+_QUOTED = r""""[^"]*+"|'[^']*+'"""
+_NO_NODE = (
+    r"<\?xml\s.*?\?>|<!\[CDATA\[.*?\]\]>"
+    rf"""|<!DOCTYPE(?:[^>\["']|{_QUOTED}|\[(?:{_NOTE}|{_QUOTED}|[^\]"'])*+\])*+>"""
+)
+_UP_TO_A_NODE = rf"[^<]*+(?:(?:</|{_NO_NODE})[^<]*+)*+"
+_START = re.compile(_UP_TO_A_NODE, re.DOTALL)
+_NODE = re.compile(rf"(?:{_NOTE}|<){_UP_TO_A_NODE}", re.DOTALL)
+_REFERENCE = re.compile(rf"{_NO_NODE}|{_NOTE}|&([^;]*+);", re.DOTALL)
 
 
 class Lines:
-    """They come from the tree. A long document's tree is let go, and expat counts them."""
+    """Knows where each node starts. Elements and notes are numbered from 0, in their order."""
 
     def __init__(self, document: Document, data: bytes) -> None:
-        short = len(data) < _LAST_EXACT_LINE or (
-            len(data) < _LARGEST_KEPT
-            and data.count(b"\n") < _LAST_EXACT_LINE
-            and data.count(b"<") < _MOST_TAGS
-        )
-        self._top_level = document.top_level() if short else None
+        info = document.root.getroottree().docinfo
         self._data = data
-        self._encoding = document.root.getroottree().docinfo.encoding or "utf-8"
+        self._encoding = info.encoding or "utf-8"
+        entities = info.internalDTD.iterentities() if info.internalDTD else ()
+        self._entities = {each.name or "": each.content or "" for each in entities}
 
-    def find(self, top: Spot, has_notes: bool) -> None:
-        """Give its line to every spot below `top`, which stands above the root."""
-        if self._top_level is None:
-            self._count(top)
-            return
-        pending: list[tuple[Spot, list[Element] | Element]] = [(top, self._top_level)]
-        for parent, nodes in pending:
-            notes = []
-            if has_notes:
-                notes = [node for node in nodes if not isinstance(node.tag, str)]
-                nodes = [node for node in nodes if isinstance(node.tag, str)]
-            elif len(parent.below) > 1:
-                nodes = nodes[:]
-            for (is_note, position), spot in parent.below.items():
-                if not is_note or position < len(notes):  # a DOCTYPE is no node
-                    node = (notes if is_note else nodes)[position]
-                    spot.line = node.sourceline
-                    if spot.below:
-                        pending.append((spot, node))
+    def of(self, numbers: Iterable[int]) -> dict[int, int]:
+        """The line of each of these nodes."""
+        source = self._source()
+        start = _START.match(source)
+        assert start
+        nodes = _NODE.finditer(source, start.end())
+        line_end = "\n" if "\n" in source else "\r"
+        lines = {}
+        line, offset, passed = 1, 0, 0
+        for number in sorted(set(numbers) - {-1}):
+            if node := next(islice(nodes, number - passed, None), None):
+                line += source.count(line_end, offset, node.start())
+                lines[number], offset, passed = line, node.start(), number + 1
+        return lines
 
-    def _count(self, top: Spot) -> None:
-        from xml.parsers import expat
+    def _source(self) -> str:
+        by_start = json.detect_encoding(self._data)  # lxml misreports those of two or four bytes
+        try:
+            source = self._data.decode(self._encoding if by_start == "utf-8" else by_start, "replace")
+        except LookupError:
+            source = self._data.decode("latin-1")
+        holds_nodes = any("<" in content for content in self._entities.values())
+        return _expanded(source, self._entities) if holds_nodes else source
 
-        spots = [top]
-        for spot in spots:
-            spots += spot.below.values()
-        wanted = len(spots) - 1
-        entered = [(top, [0, 0])]  # with how many elements and notes each has shown so far
-        skipped = 0  # open elements that hold no spot
 
-        def meet(is_note: bool) -> Spot | None:
-            nonlocal wanted
-            parent, counts = entered[-1]
-            spot = parent.below.get((is_note, counts[is_note]))
-            counts[is_note] += 1
-            if spot:
-                spot.line = parser.CurrentLineNumber
-                wanted -= 1
-                if not wanted:
-                    raise StopIteration
-            return spot
+def _expanded(source: str, entities: dict[str, str]) -> str:
+    """The source with what each entity holds in its place, on the line that refers to it."""
 
-        def start(*_: object) -> None:
-            nonlocal skipped
-            if not skipped and (spot := meet(False)):
-                entered.append((spot, [0, 0]))
-            else:
-                skipped += 1
+    def content(found: re.Match[str]) -> str:
+        if found[1] not in entities:
+            return found[0]
+        inner = _expanded(entities[found[1]], entities | {found[1]: ""})
+        return inner.replace("\n", " ").replace("\r", " ")
 
-        def end(*_: object) -> None:
-            nonlocal skipped
-            if skipped:
-                skipped -= 1
-            else:
-                del entered[-1]
-
-        def skip(*_: object) -> None:
-            nonlocal skipped
-            skipped += 1
-
-        def note(*_: object) -> None:
-            if not skipped:
-                meet(True)
-
-        parser = expat.ParserCreate()
-        parser.ordered_attributes = True
-        parser.StartElementHandler = start
-        parser.StartDoctypeDeclHandler = skip
-        parser.EndElementHandler = parser.EndDoctypeDeclHandler = end
-        parser.CommentHandler = parser.ProcessingInstructionHandler = note
-        with suppress(StopIteration, LookupError, ValueError, expat.ExpatError):
-            if wanted:
-                parser.Parse(self._data.decode(self._encoding), True)
+    return _REFERENCE.sub(content, source)

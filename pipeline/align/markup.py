@@ -44,6 +44,7 @@ _split_tags = re.compile("(<[^>]*>)").split
 _find_attributes = re.compile(r' ([^=]+)="([^"]*)"').findall
 match_element = re.compile(_element_pattern(_HEIGHT)).match
 find_names = re.compile(r"<([^/ >]++)").findall
+_find_references = re.compile(f"{FOLD}[0-9]+").findall
 _NAME = re.compile(r"<([^/ >]*)")
 _NOTE = re.compile(r"<!--(.*?)-->|<\?([^\s?]+)\s*(.*?)\?>", re.DOTALL)
 _MARKED = re.compile(f"{MARK}[0-9]+")
@@ -134,11 +135,12 @@ class Folds:
         self._keys = keys
         self._sources: dict[str, str | None] = {}  # of the key of each name
         self._notes = notes
-        self.has_keys, self.has_notes = bool(keys), bool(notes)
+        self.has_keys = bool(keys)
         self._references: dict[tuple[str, ...], str] = {}
         self._pieces: dict[str, tuple[str, ...]] = {}
         self._contents: dict[str, Content] = {}  # of those that have been looked into
         self._sizes: dict[str, int] = {}
+        self._counts: dict[str, int] = {}
 
     def fold(self, markup: str) -> Folded:
         """Fold a whole document. Raises UnusableError."""
@@ -234,6 +236,20 @@ class Folds:
         if element not in self._sizes:
             self._sizes[element] = 2 + sum([self.size(each) for each in self.inside(element)[1]])
         return self._sizes[element]
+
+    def nodes(self, element: str) -> list[str]:
+        """An element's children and notes, in their order."""
+        inner = element.partition(">")[2].rpartition("<")[0]
+        return list((self._pieces.get(inner) or _split_elements(inner))[1::3])
+
+    def count(self, markup: str) -> int:
+        """How many elements and notes some markup holds, at any depth."""
+        count = markup.count("<") - markup.count("</")
+        for reference in _find_references(markup) if FOLD in markup else ():
+            if reference not in self._counts:
+                self._counts[reference] = self.count("".join(self._pieces[reference][1::3]))
+            count += self._counts[reference]
+        return count
 
     def unfolded(self, element: str) -> Iterator[str]:
         """An element's whole markup in pieces, but for the notes of tall elements."""
