@@ -104,20 +104,28 @@ def _followed(ways: list[Way]) -> Path | None:
 
 def trails(top: Difference, wanted: Callable[[Difference], bool]) -> Iterator[tuple[Trail, Step]]:
     """Every trail to a wanted difference, in the order of the expected document."""
-    leading: dict[Difference, list[Step]] = {}  # the steps that lead to something wanted
-    found: dict[Difference, bool] = {}
-
-    def leads(difference: Difference) -> bool:
-        if difference not in found:
-            leading[difference] = [step for step in difference.steps if leads(step[2])]
-            found[difference] = wanted(difference)
-        return found[difference] or bool(leading[difference])
-
-    leads(top)
+    leading: dict[Difference, list[Step] | None] = {}
+    _leads(top, wanted, leading)
     pending: list[tuple[Trail, Step]] = [(None, ((), (), top))]
     while pending:
         trail = pending.pop()
         difference = trail[1][2]
-        if found[difference]:
+        if wanted(difference):
             yield trail
-        pending += [(trail, step) for step in reversed(leading[difference])]
+        pending += [(trail, step) for step in reversed(leading[difference] or ())]
+
+
+def _leads(
+    difference: Difference,
+    wanted: Callable[[Difference], bool],
+    leading: dict[Difference, list[Step] | None],
+) -> list[Step] | None:
+    """The steps that lead to something wanted. None if there are none, and it is not wanted."""
+    steps = [
+        step
+        for step in difference.steps
+        if (leading[inner] if (inner := step[2]) in leading else _leads(inner, wanted, leading))
+        is not None
+    ]
+    known = leading[difference] = steps if steps or wanted(difference) else None
+    return known

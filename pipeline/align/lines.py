@@ -7,7 +7,6 @@ would cost ten to thirty times the document in memory, and it knows no line past
 import json
 import re
 from collections.abc import Iterable
-from itertools import islice
 
 from pipeline.inputs.document import Document
 
@@ -19,7 +18,8 @@ _NO_NODE = (
 )
 _UP_TO_A_NODE = rf"[^<]*+(?:(?:</|{_NO_NODE})[^<]*+)*+"
 _START = re.compile(_UP_TO_A_NODE, re.DOTALL)
-_NODE = re.compile(rf"(?:{_NOTE}|<){_UP_TO_A_NODE}", re.DOTALL)
+# For a number of nodes, a pattern that passes so many.
+_STRIDES = {n: re.compile(rf"(?s:(?:{_NOTE}|<){_UP_TO_A_NODE}){{{n}}}+") for n in (32, 1)}
 _REFERENCE = re.compile(rf"{_NO_NODE}|{_NOTE}|&([^;]*+);", re.DOTALL)
 
 
@@ -36,16 +36,17 @@ class Lines:
     def of(self, numbers: Iterable[int]) -> dict[int, int]:
         """The line of each of these nodes."""
         source = self._source()
-        start = _START.match(source)
-        assert start
-        nodes = _NODE.finditer(source, start.end())
+        passed = _START.match(source)
         line_end = "\n" if "\n" in source else "\r"
         lines = {}
-        line, offset, passed = 1, 0, 0
+        line, offset, reached = 1, 0, 0
         for number in sorted(set(numbers) - {-1}):
-            if node := next(islice(nodes, number - passed, None), None):
-                line += source.count(line_end, offset, node.start())
-                lines[number], offset, passed = line, node.start(), number + 1
+            for count, stride in _STRIDES.items():
+                while passed and reached + count <= number:
+                    passed, reached = stride.match(source, passed.end()), reached + count
+            if passed and passed.end() < len(source):  # a lost DOCTYPE is numbered past the end
+                line += source.count(line_end, offset, passed.end())
+                lines[number], offset = line, passed.end()
         return lines
 
     def _source(self) -> str:
