@@ -1,5 +1,6 @@
 """Two documents, read and compared."""
 
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ _FRAMES_PER_LEVEL = 25
 _LARGE = 3_000_000  # bytes
 _BASE_EFFORT = 200_000
 _CHARACTERS_PER_EFFORT = 4
+_spaces_children = re.compile(rb"xml:space[^<]*+<(?!/)").search  # on more than a leaf
 
 
 class SideError(Exception):
@@ -47,7 +49,7 @@ class Alignment:
 
     def __init__(self, expected: bytes, actual: bytes, keys: Keys) -> None:
         # Where no blank between tags can count, parsing them would only cost time.
-        bare = is_laid_out(expected) and b"xml:space" not in expected and is_laid_out(actual)
+        bare = not _spaces_children(expected) and is_laid_out(expected) and is_laid_out(actual)
         with _blaming(is_expected=True):
             old = _read(expected, bare)
         with _blaming(is_expected=False):
