@@ -148,14 +148,13 @@ class Differ:
     ) -> Difference:
         siblings = Siblings(self, tag, expected, actual)
         pairing = pair_up(siblings)
-        _, found, (dropped, added), _ = pairing
+        dropped, added = pairing.left_over
         substances, nested = self._workshop.substances, self._workshop.nested
         if tag in expected[2] or tag in actual[2]:
             nested.add(tag)
         again = None
         if ((dropped or added) and may_be_restructured(siblings, pairing, substances)) or (
-            nested
-            and any(each.tag in nested and (dropped or added or each.changes) for *_, each in found)
+            nested and _may_be_wrapper(pairing, nested)
         ):
             again = restructured(siblings, pairing, substances)
         if not again:
@@ -177,8 +176,7 @@ class Differ:
         matches, found, (dropped, added), crossed = pairing
         own = []
         if texts.has_blanks and found and texts.is_mixed(tag):
-            joined = texts.with_joined_words
-            found = [(i, j, joined(expected, actual, i, j, inner)) for i, j, inner in found]
+            found = texts.with_joined_words(expected, actual, found)
         if crossed:
             own += _reorders(parent, tag, expected, actual, matches)
             found = sorted(found + _shuffles(siblings, matches), key=_first)
@@ -194,10 +192,10 @@ class Differ:
                 found.append((i, NOWHERE, self._alone(DROP, holder, expected, i)))
             found.sort(key=_first)
         if added:
-            found = found + [
-                (NOWHERE, j, self._alone(ADD, holders[j] if holders else tag, actual, j))
-                for j in added
-            ]
+            found = found.copy()
+            for j in added:
+                holder = holders[j] if holders else tag
+                found.append((NOWHERE, j, self._alone(ADD, holder, actual, j)))
         if expected[3] != actual[3]:
             found = found + self._compare_notes(tag, expected, actual, parents, holders)
         return Difference(parent, tag, own, found) if own or found else SAME
@@ -247,6 +245,14 @@ class Differ:
             change = Change(cause_id(kind, parent, tag), kind, "", old, new)
             known = self._workshop.alone[key] = Difference(parent, tag, (change,), (), element)
         return known
+
+
+def _may_be_wrapper(pairing: Pairing, nested: set[str]) -> bool:
+    """Whether a child that differs may have been paired with a wrapper of its own name."""
+    for _, _, each in pairing.differing:
+        if each.tag in nested and (each.changes or any(pairing.left_over)):
+            return True
+    return False
 
 
 def _reorders(

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
-from operator import itemgetter
 from typing import NamedTuple
 
 from pipeline.align.alignment import Alignment
@@ -44,7 +43,6 @@ from pipeline.model.numbers import share
 _DOCTYPE = name_of(DOCTYPE)
 _Member = tuple[str, str]  # an element, and the key of a value or a child of it
 _Outline = tuple[tuple[str, str, int], ...]
-_CAUSE = itemgetter(0)
 _Route = tuple[str, ...]
 
 
@@ -134,14 +132,16 @@ class _Tally:
         together: list[str] = []
         for step in difference.steps:
             inner = step[2]
-            causes = tuple(map(_CAUSE, inner.changes))
-            together += causes
+            for change in inner.changes:
+                together.append(change[0])
             if inner not in trails:
                 below = trails[inner] = (trail, step)
-                self.on_one_element.add(causes)
+                if inner.changes:
+                    self.on_one_element.add(tuple(together[-len(inner.changes) :]))
                 if inner.steps:
                     self._explore(inner, below)
-        self.among_siblings.add(frozenset(together))
+        if together:
+            self.among_siblings.add(frozenset(together))
 
     def _count(self, top: Difference) -> dict[Difference, int]:
         """Go down level by level. What is met many times on one route is entered once."""

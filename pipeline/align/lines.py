@@ -52,7 +52,9 @@ class Lines:
     def _source(self) -> str:
         by_start = json.detect_encoding(self._data)  # lxml misreports those of two or four bytes
         try:
-            source = self._data.decode(self._encoding if by_start == "utf-8" else by_start, "replace")
+            source = self._data.decode(
+                self._encoding if by_start == "utf-8" else by_start, "replace"
+            )
         except LookupError:
             source = self._data.decode("latin-1")
         holds_nodes = any("<" in content for content in self._entities.values())

@@ -120,6 +120,11 @@ def attributes(start_tag: str) -> dict[str, str]:
     return dict(_find_attributes(start_tag))
 
 
+def attributes_of(element: str) -> list[tuple[str, str]]:
+    """The attributes of a whole element, which is not copied for them."""
+    return _find_attributes(element, 0, element.index(">"))
+
+
 class Folded(NamedTuple):
     """One document, folded."""
 

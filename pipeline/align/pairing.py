@@ -8,11 +8,12 @@ gains, or gain what another loses.
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from pipeline.align.assignment import assign
 from pipeline.align.difference import NOWHERE, SAME, Difference, make
-from pipeline.align.markup import attributes
+from pipeline.align.markup import attributes_of
 from pipeline.align.ordered import by_name, pair_in_order
 from pipeline.align.siblings import (
     WIDE,
@@ -31,6 +32,7 @@ from pipeline.model.kinds import VALUE
 
 Differing = list[tuple[int, int, Difference]]  # matches, each with what differs in it
 
+_EXPECTED = itemgetter(0)
 _REPAIRINGS = 4
 _SAMPLE = 32
 _EXACT_MATCHES = 64 * 64
@@ -81,7 +83,7 @@ def _searched(siblings: Siblings, shape: Shape) -> tuple[list[Match], Differing]
 
     found = differing(siblings, in_order)
     # Only a paired sibling that differs can gain by another partner.
-    if shape.grouped.isdisjoint([step[0] for step in found]):
+    if shape.grouped.isdisjoint(map(_EXPECTED, found)):
         return in_order, found
     matches, current = in_order, found
     searched: list[Span] = []
@@ -100,15 +102,13 @@ def differing(siblings: Siblings, matches: list[Match]) -> Differing:
     """Compare the partners in full."""
     before, after, names = siblings.expected, siblings.actual, siblings.expected_names
     compare, parent, parents = siblings.comparer.compare, siblings.parent, siblings.parents
-    return [
-        (i, j, difference)
-        for i, j in matches
-        if before[i] != after[j]
-        and (
-            difference := compare(parents[i] if parents else parent, names[i], before[i], after[j])
-        )
-        is not SAME
-    ]
+    found = []
+    for i, j in matches:
+        if before[i] != after[j]:
+            difference = compare(parents[i] if parents else parent, names[i], before[i], after[j])
+            if difference is not SAME:
+                found.append((i, j, difference))
+    return found
 
 
 def _looks_shuffled(siblings: Siblings, matches: list[Match]) -> bool:
@@ -290,13 +290,13 @@ def _identified(siblings: Siblings, group: Span, steps: Differing) -> dict[Match
     sizes = {(i, j): tags for i, j, _ in steps if (tags := size(expected[i])) >= _LARGE_TAGS}
     if not sizes:
         return {}
-    before = {i: attributes(expected[i].partition(">")[0]).items() for i in group[0]}
+    before = {i: attributes_of(expected[i]) for i in group[0]}
     holders = Counter(chain.from_iterable(before.values()))
+    rare = {item: i for i, items in before.items() for item in items if holders[item] == 1}
     return {
         (i, j): tags / _TAGS_PER_GAIN
         for (i, j), tags in sizes.items()
-        for item in before[i] & attributes(siblings.actual[j].partition(">")[0]).items()
-        if holders[item] == 1
+        if i in map(rare.get, attributes_of(siblings.actual[j]))
     }
 
 

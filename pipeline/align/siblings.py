@@ -102,11 +102,11 @@ def _gaps(
 
 def unpaired(span: tuple[Sequence[int], Sequence[int]], matches: list[Match]) -> Span:
     """The positions that are in none of the matches, which all lie within the span."""
-    left, right = (
-        sorted(set(side).difference(map(own, matches))) if len(side) > len(matches) else []
-        for side, own in ((span[0], _EXPECTED), (span[1], _ACTUAL))
+    left, right = span
+    return (
+        sorted(set(left).difference(map(_EXPECTED, matches))) if len(left) > len(matches) else [],
+        sorted(set(right).difference(map(_ACTUAL, matches))) if len(right) > len(matches) else [],
     )
-    return left, right
 
 
 def surplus(expected: list[str], actual: list[str]) -> dict[str, int]:

@@ -12,6 +12,7 @@ from itertools import pairwise
 from pipeline.align.difference import UNSET, Change, Difference, cause_id, make
 from pipeline.align.markup import FOLD, MARK, Content, Folded, Folds, is_blank, match_element, plain
 from pipeline.align.namespaces import Spellings
+from pipeline.align.pairing import Differing
 from pipeline.align.siblings import Match
 from pipeline.align.values import changed
 from pipeline.model import manners
@@ -126,13 +127,15 @@ class Texts:
         return Change(cause_id(kind, parent, tag), kind, "", old, new, manner, values=values)
 
     def with_joined_words(
-        self, expected: Content, actual: Content, i: int, j: int, difference: Difference
-    ) -> Difference:
+        self, expected: Content, actual: Content, children: Differing
+    ) -> Differing:
         """In a text, a child whose blanks change at its edge can join words or split them."""
-        hardened = _hardened(difference, _INLINE_DEPTH)
-        if hardened is difference or self._touches(expected, i) == self._touches(actual, j):
-            return difference
-        return hardened
+        found = []
+        for i, j, inner in children:
+            hardened = _hardened(inner, _INLINE_DEPTH)
+            joins = hardened is not inner and self._touches(expected, i) != self._touches(actual, j)
+            found.append((i, j, hardened if joins else inner))
+        return found
 
     def is_mixed(self, name: str) -> bool:
         """Whether an element of this name mixes text and children in the expected document."""

@@ -195,7 +195,10 @@ def _of_change(name: str, change: Change, is_gain: bool) -> tuple[str, ...]:
         if value is None or not (attribute or value.strip() or not (other or "").strip()):
             return ()  # a blank is no node, so text that becomes one is lost rather than changed
         is_alone = other is None or not (attribute or other.strip() or not value.strip())
-        return (slot, f"{slot}={rough(value)}") if is_alone else (f"{slot}={rough(value)}",)
+        spelled = rough(value)
+        if other is not None and spelled == rough(other):  # it is not both lost and gained
+            spelled = value
+        return (slot, f"{slot}={spelled}") if is_alone else (f"{slot}={spelled}",)
     if kind.balance:  # a wrapper
         return _being(name) if kind.is_new is is_gain else ()
     if change.to:

@@ -218,3 +218,44 @@ def test_the_depth_limit_leaves_the_recursion_limit_alone(depth, wanted):
     assert [cause["id"] for cause in pipeline.diff(*documents)] == [wanted]
     assert len(occurrences(*documents)) == (depth == 1000)
     assert sys.getrecursionlimit() == limit
+
+
+def line_of_the_change(before, encode=str.encode):
+    expected, actual = (encode(f"{before}<e\n>{value}</e></r>") for value in ("old", "new"))
+    (finding,) = pair_facts(expected, actual)["findings"]
+    return finding["example"]["expected_line"]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<r><a></a><a/>\n<!-- <a>\n--><?p <a> ?>\n",
+        "<r><a><![CDATA[<a><!--\n]]></a>\n<a\nk='>'/>",
+        '<?xml version="1.0"?>\n<!DOCTYPE r [<!--]>--><!ATTLIST b k CDATA "]>"><?p?>\n]>\n<r>',
+        '<!DOCTYPE r [<!ENTITY a "<a/>\n<a/>"><!ENTITY b "&a;&a;">]>\n<r>&b;<!--&a;-->&amp;\n',
+        "<r>" + "<a><b><c><d><f/></d></c></b></a>" * 150 + "\n\n\n",
+    ],
+)
+def test_a_line_is_where_the_element_starts_whatever_precedes_it(before):
+    assert line_of_the_change(before) == 4
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_line_does_not_depend_on_how_the_file_was_saved(encoding, end):
+    def saved(text):
+        return text.replace("\n", end).encode(encoding)
+
+    assert line_of_the_change("<r>\n<a>\u3c3c\u0a0a</a>\n", saved) == 3
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual"),
+    [
+        ('<r xml:space="preserve">\n<a/></r>', '<r xml:space="preserve">\n <a/></r>'),
+        ('<r>\n<a xml:space="preserve">\n</a></r>', '<r>\n<a xml:space="preserve">\n </a></r>'),
+        ('<r xml:space="preserve">\n<a/></r>', "<r><a/></r>"),
+    ],
+)
+def test_preserved_layout_counts(expected, actual):
+    assert any(each["id"].startswith("value:") for each in findings(expected, actual))
