@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from math import inf
 from typing import Literal, NamedTuple, TypedDict
 
-from pipeline.advice.hiding import Tally, could_hide, hides_everything, routes_of
+from pipeline.advice.hiding import Sighting, could_hide, hides_everything, routes_of
 from pipeline.classify.overview import ranked
 from pipeline.errors import counted
 from pipeline.inputs.reports import rules_of
@@ -20,14 +20,14 @@ from pipeline.model.report import FORMAT, Report, Row, Way, measured_causes
 FailOn = Literal["worse", "regressed"]
 
 
-class Change(TypedDict):
+class FileChange(TypedDict):
     """One file's causes, by id."""
 
     gone: list[str]
     fewer: list[str]
     new: list[str]
     more: list[str]
-    graver: list[str]  # no more often, but more is lost or the manner is worse
+    graver: list[str]  # no more often, but more is lost or added, or the manner is worse
     uncovered: list[str]
     remaining: list[str]
     counts: dict[str, tuple[int, int]]  # before and after, of each id in `more` and `fewer`
@@ -61,7 +61,7 @@ class Comparison(TypedDict):
     added: list[str]  # files that only the new run judged
     removed: list[str]
     assumed: list[str]  # sentences, on all that the reader must know to trust the rest
-    changes: dict[str, Change]
+    changes: dict[str, FileChange]
 
 
 class Gate(NamedTuple):
@@ -76,7 +76,7 @@ class _Standing(NamedTuple):
 
     counts: Counter[str]  # of the occurrences that the new rules do not accept
     grave: Counter[str]  # of those among them that do damage in no mild manner
-    tallies: dict[str, Tally]  # accepted or not
+    sightings: dict[str, Sighting]  # accepted or not
     error: dict[str, float]  # the greatest share by which a number is off in a mild manner
     digest: str | None = None
 
@@ -168,11 +168,11 @@ def _standing(row: Row, rules: Rules | None, lenient: bool) -> _Standing:
                     error = max(way["shares"][1], standing.error.get(cause_id, 0))
                     standing.error[cause_id] = error
         times, elements, first = cause["count"], Counter(cause["elements"]), cause["example"]
-        if other := standing.tallies.get(cause_id):  # the same id, in another domain or accepted
+        if other := standing.sightings.get(cause_id):  # the same id, in another domain or accepted
             times, elements = times + other.times, elements + other.elements
             first = min(other.first, first, key=lambda each: each["expected_line"] or 0)
         routes = routes_of(cause["routes"], times, first)
-        standing.tallies[cause_id] = Tally(cause_id, times, elements, routes, first)
+        standing.sightings[cause_id] = Sighting(cause_id, times, elements, routes, first)
     return standing
 
 
@@ -241,12 +241,14 @@ def _doubts(new: Report, after: _Run, unjudged: list[str]) -> list[str]:
 
 def _is_the_same_pair(old: _Standing, new: _Standing) -> bool:
     return (
-        bool(old.digest) and old.digest == new.digest and old.tallies.keys() == new.tallies.keys()
+        bool(old.digest)
+        and old.digest == new.digest
+        and old.sightings.keys() == new.sightings.keys()
     )
 
 
-def _change(before: _Standing, after: _Standing) -> Change:
-    change = Change(
+def _change(before: _Standing, after: _Standing) -> FileChange:
+    change = FileChange(
         gone=[],
         fewer=[],
         new=[],
@@ -273,11 +275,12 @@ def _change(before: _Standing, after: _Standing) -> Change:
 def _is_graver(cause_id: str, before: _Standing, after: _Standing) -> bool:
     if (extra := after.grave[cause_id] - before.grave[cause_id]) > 0:
         return not _was_hidden(cause_id, extra, before, after)
-    if not place_of(cause_id).drops_subtree:
+    place = place_of(cause_id)
+    if place.attribute or not place.kind.takes_subtree:
         # Where a wrong number became a rounded one, the greatest rounding may well grow.
         return not extra and after.error.get(cause_id, 0) > before.error.get(cause_id, inf)
     restored = sum((each.elements for each in _mended(before, after)), Counter[str]())
-    return bool(after.tallies[cause_id].elements - before.tallies[cause_id].elements - restored)
+    return bool(after.sightings[cause_id].elements - before.sightings[cause_id].elements - restored)
 
 
 def _is_now_hidden(cause_id: str, missing: int, before: _Standing, after: _Standing) -> bool:
@@ -294,12 +297,12 @@ def _was_hidden(cause_id: str, times: int, hiding: _Standing, showing: _Standing
         return False  # no file that passed may fail, whatever the rules accepted in it
     if cause_id == HARNESS_ONLY:
         return True
-    shown = showing.tallies[cause_id]
+    shown = showing.sightings[cause_id]
     for stop in filter(hides_everything, hiding.counts):
         # One broken member of an archive hides nothing in the others.
-        if hiding.tallies[stop].first.get("member") in (None, shown.first.get("member")):
+        if hiding.sightings[stop].first.get("member") in (None, shown.first.get("member")):
             return not hides_everything(cause_id) or _stage(cause_id) >= _stage(stop)
-    if seen := hiding.tallies.get(cause_id):
+    if seen := hiding.sightings.get(cause_id):
         first = shown.first if shown.first["path"] != seen.first["path"] else None
         shown = shown._replace(
             routes=shown.routes - seen.routes, first=first or {**shown.first, "path": None}
@@ -307,11 +310,11 @@ def _was_hidden(cause_id: str, times: int, hiding: _Standing, showing: _Standing
     return could_hide(_mended(hiding, showing), shown._replace(times=times))
 
 
-def _mended(before: _Standing, after: _Standing) -> list[Tally]:
+def _mended(before: _Standing, after: _Standing) -> list[Sighting]:
     """The occurrences that only the first run has."""
     mended = []
-    for cause_id, old in before.tallies.items():
-        if not (new := after.tallies.get(cause_id)):
+    for cause_id, old in before.sightings.items():
+        if not (new := after.sightings.get(cause_id)):
             mended.append(old)
         elif new.times < old.times:
             # The first of them is known only if the example has moved on.
@@ -336,7 +339,7 @@ def _stage(cause_id: str) -> int:
     )
 
 
-def _verdict(before: _Standing, change: Change) -> str | None:
+def _verdict(before: _Standing, change: FileChange) -> str | None:
     if change["new"] or change["more"] or change["graver"]:
         return "worse" if before.counts else "regressed"
     if not change["remaining"]:

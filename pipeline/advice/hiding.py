@@ -17,7 +17,7 @@ _CHILD = re.compile("<([^<>]+)/>")  # in the example of a reorder
 _POSITION = re.compile(r"\[[^\]]*\]")
 
 
-class Tally(NamedTuple):
+class Sighting(NamedTuple):
     """Some occurrences of one cause in one file."""
 
     id: str
@@ -44,7 +44,7 @@ def sites_within(cause_id: str, drop_id: str, elements: Mapping[str, int]) -> in
     return max(0, elements.get(place.parent if place.site[:1] in "#?" else place.site, 0))
 
 
-def could_hide(mended: list[Tally], shown: Tally) -> bool:
+def could_hide(mended: list[Sighting], shown: Sighting) -> bool:
     """Whether all these newly shown occurrences could have lain behind those that were mended.
 
     `shown.first` counts only if it is one of them, so a caller that cannot tell clears its path.
@@ -74,7 +74,7 @@ def routes_of(routes: Mapping[str, int], times: int, first: Example) -> Counter[
     return Counter(routes or {"/".join(dict.fromkeys(above)): times})
 
 
-def _is_at_the_same_place(mended: Tally, shown: Tally) -> bool:
+def _is_at_the_same_place(mended: Sighting, shown: Sighting) -> bool:
     """What was lost is now there but changed, or what was changed is now only spelled otherwise."""
     old, new = place_of(mended.id), place_of(shown.id)
     if (old.parent, old.tag, old.attribute) != (new.parent, new.tag, new.attribute):
@@ -83,7 +83,7 @@ def _is_at_the_same_place(mended: Tally, shown: Tally) -> bool:
     return new.kind.milder_than == old.kind.name or (lost_alone and not new.kind.is_new)
 
 
-def _is_only_the_restored_that_moved(mended: list[Tally], reorder: Tally) -> bool:
+def _is_only_the_restored_that_moved(mended: list[Sighting], reorder: Sighting) -> bool:
     """What was lost is back, though not in its place among its siblings."""
     parent = unkeyed(place_of(reorder.id).tag)
     places = [(place_of(unkeyed(each.id)), each.times) for each in mended]
@@ -97,7 +97,7 @@ def _is_only_the_restored_that_moved(mended: list[Tally], reorder: Tally) -> boo
     return sum(times for _, times in drops) >= reorder.times and before[:shared] == after[:shared]
 
 
-def _is_in_lost_member(mended: Tally, shown: Tally) -> bool:
+def _is_in_lost_member(mended: Sighting, shown: Sighting) -> bool:
     """The cause is all in one kind of document, and that is a member which an archive had lost."""
     lost, own = (_DIGITS.sub("#", each.first.get("member", "")) for each in (mended, shown))
     place = place_of(mended.id)
@@ -106,13 +106,13 @@ def _is_in_lost_member(mended: Tally, shown: Tally) -> bool:
     return whole and lost == own and bool(shown.first["path"]) and len(roots) == 1
 
 
-def _passes_through(route: str, shown: Tally, drop: Tally) -> bool:
+def _passes_through(route: str, shown: Sighting, drop: Sighting) -> bool:
     names = {*unkeyed(route).split("/"), "", unkeyed(place_of(shown.id).site)}
     place = place_of(unkeyed(drop.id))
     return {place.parent, place.tag} <= names
 
 
-def _may_hold_the_first(mended: Tally, shown: Tally) -> bool:
+def _may_hold_the_first(mended: Sighting, shown: Sighting) -> bool:
     """Where only one was mended, it is known by its path. None lay before the first of several."""
     path, lost_path = shown.first["path"], mended.first["path"]
     if not (path and lost_path):

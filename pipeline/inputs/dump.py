@@ -41,6 +41,7 @@ _LEFTOVERS = {
     "old actual": "ignored the old actual document of {pairs} with a new pipeline error",
     "newer": "classified {pairs} newer than the verdicts, against them; save the verdicts again",
 }
+_UNPACKED = 5  # times an archive's size
 
 
 class Pair(NamedTuple):
@@ -48,6 +49,10 @@ class Pair(NamedTuple):
 
     expected: str
     actual: str
+
+    def unpacked(self, size: int) -> int:
+        """About how much XML so many bytes of this pair's files hold."""
+        return size * _UNPACKED if self.expected.endswith(".zip") else size
 
 
 class Dumped(NamedTuple):

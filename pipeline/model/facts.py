@@ -82,6 +82,8 @@ class Divergence(TypedDict):
 
 
 class PairFacts(TypedDict):
+    """One pair's multiset of lost and gained tags, and all else that the diff found."""
+
     missing: dict[str, int]
     added: dict[str, int]
     divergence: Divergence | None
@@ -187,6 +189,7 @@ def merged(findings: list[Finding]) -> Cause:
 
 
 def by_id(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """The findings of each cause, in the order of their ids."""
     groups: dict[str, list[Finding]] = {}
     for finding in findings:
         groups.setdefault(finding["id"], []).append(finding)
@@ -194,4 +197,5 @@ def by_id(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 
 def causes_of(facts: PairFacts) -> list[Cause]:
+    """A pair's causes, with no index or rule applied."""
     return [merged(findings) for findings in by_id(facts["findings"])]

@@ -41,7 +41,6 @@ from pipeline.tasks.workers import spread
 Result = TypeVar("Result")
 
 _KEPT_RESULTS = 256
-_UNPACKED = 5  # about how much larger the XML in an archive is
 _SEARCH_BYTES = 100  # of XML, that take as long to read as one described site takes to search
 
 
@@ -135,7 +134,7 @@ class _Documents:
         pairs = self._reading.pairs
         sizes = {file: os.path.getsize(path) for file, path in self._originals.items()}
         for file, size in expected_sizes(pairs).items():
-            sizes[file] = size * _UNPACKED if pairs[file].expected.endswith(".zip") else size
+            sizes[file] = pairs[file].unpacked(size)
         return Inventory(sizes, self.causes)
 
     def each(

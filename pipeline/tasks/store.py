@@ -27,7 +27,6 @@ _SIFTED = "-sifted"
 _UNREAD = "unread-"  # starts the digest of a pair that is worth trying again on the next run
 _TICK_NS = 20_000_000  # two edits within one tick of the file system's clock look like one
 _COARSE_TICK_NS = 2_000_000_000
-_UNPACKED = 10  # about how much larger the XML in an archive is
 _TOO_LARGE_HERE = lone_cause(
     "input:oversized", expected="there was not enough memory to compare this pair"
 )
@@ -194,5 +193,5 @@ def _look_at(pair: Pair) -> _Seen:
     size = expected.st_size + actual.st_size
     return _Seen(
         f"{stamp(expected)} {stamp(actual)}" if settled else None,
-        size * _UNPACKED if pair.expected.endswith(".zip") else size,
+        pair.unpacked(size),
     )

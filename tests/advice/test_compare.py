@@ -177,6 +177,7 @@ def test_a_mended_drop_excuses_only_what_it_could_have_hidden(project, tags, new
         ("<r><a/><a><b/></a></r>", "<r><a><b/></a></r>", "<r><a/></r>", "worse"),
         ("<r><a><b/></a></r>", "<r/>", "<r><a><b/><c/><c/></a></r>", "better"),
         ("<r><a/></r>", None, "", None),
+        ("<r/>", "<r><a/></r>", "<r><a><b/></a></r>", "worse"),
         ("<r>1.23456</r>", "<r>1.2346</r>", "<r>1.2</r>", "worse"),
         ("<r>1.23456</r>", "<r>1.2</r>", "<r>1.2346</r>", None),
         ("<r>1.23456</r>", "<r>5</r>", "<r>77</r>", None),
@@ -303,3 +304,8 @@ def test_markdown_fits_a_comment_whatever_the_names(project):
     dump(lambda number: halves[number // 4 % 4])
     markdown = project.run("compare", "old.json", "--markdown", status=1).out
     assert 30_000 < len(markdown.encode()) <= 65_536
+
+
+def test_a_run_that_is_compared_with_its_own_report_says_so(project):
+    run_with(project, "no k")
+    assert "the last run's own report" in project.run("compare", REPORT).out

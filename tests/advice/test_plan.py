@@ -103,3 +103,16 @@ def test_a_lost_comment_hides_nothing_so_its_gain_is_exact(project):
     project.run("classify")
     bounds = {step["fixes"][0]: step["upper_bound"] for step in project.json("plan")["steps"]}
     assert bounds == {"drop:r/#comment": False, "drop:r/a": True}
+
+
+def test_the_screen_of_whatif(project):
+    for number in range(31):
+        project.pair(f"green{number}", "<r><a/></r>", "<r/>")
+    project.pair("blocked", "<r k='1'><a/></r>", "<r/>")
+    project.pair("crashed", "<r/>")
+    project.run("classify")
+    out = project.run("whatif", "drop:r/a", "crash:*").out
+    assert "31 files would turn green.\nThat is an upper bound" in out
+    assert "and 1 more" in out
+    assert "The nearest to green:\n  blocked: drop:/r@k" in out
+    assert "1 file would be compared for the first time" in out

@@ -168,7 +168,9 @@ def test_a_cache_that_cannot_be_removed(project):
 
 
 @pytest.mark.parametrize("stopped_at", ["roundtrip-cache", REPORT])
-def test_a_full_disk_leaves_the_report_whole(project, stopped_at):
+def test_a_full_disk_leaves_the_report_whole(project, stopped_at, monkeypatch):
+    unmeasured = {name: value for name, value in ENVIRONMENT.items() if "COVERAGE" not in name}
+    monkeypatch.setattr("tests.projects.ENVIRONMENT", unmeasured)  # it could not save its data
     project.pair("a", "<r><a/></r>", "<r/>")
     time.sleep(0.05)  # past the tick, so that the next run need not write the ledger
     project.run("classify")

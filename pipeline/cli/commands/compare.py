@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pipeline.advice.compare import (
-    Change,
     ChangedBug,
     Comparison,
+    FileChange,
     Gate,
     compare,
     compare_with_list,
@@ -72,6 +72,11 @@ def run(call: Call) -> bool:
     must_pass = read_must_pass(call.project.path(arguments.old))
     if must_pass is None:
         comparison = compare(call.reading(arguments.old).report, new, gate)
+        if _is_the_last_run(call) and not comparison["changes"]:
+            comparison["assumed"].append(
+                f"{arguments.old} is the last run's own report, which `dump` and `classify` "
+                "replace. To keep a baseline, copy it first."
+            )
     else:
         comparison = compare_with_list(must_pass, new, gate)
     if arguments.markdown:
@@ -80,6 +85,13 @@ def run(call: Call) -> bool:
         lines = _screen(comparison) if must_pass is None else _appendable(comparison)
     answer(comparison, lines, arguments.json)
     return not comparison["failed"]
+
+
+def _is_the_last_run(call: Call) -> bool:
+    return (
+        call.project.path(call.arguments.old) == call.project.defaults.out
+        and not call.arguments.report
+    )
 
 
 def _require_a_new_run(call: Call) -> None:
@@ -134,7 +146,7 @@ def _sections(comparison: Comparison) -> list[_Section]:
     return [section for section in every if section.items]
 
 
-def _hurts(change: Change) -> tuple[tuple[str, str], ...]:
+def _hurts(change: FileChange) -> tuple[tuple[str, str], ...]:
     return (
         *[("new", each) for each in change["new"]],
         *[("more of ({} -> {})".format(*change["counts"][each]), each) for each in change["more"]],

@@ -30,7 +30,7 @@ _MARGIN = 8
 _INDENT = " " * (_MARGIN + 2)
 
 
-class _Run(NamedTuple):
+class _Subject(NamedTuple):
     """What there is to summarise."""
 
     overview: Overview
@@ -51,7 +51,7 @@ def run(call: Call) -> None:
         for row in report["files"]
     )
     return _summarise(
-        call, _Run(overview, report["bugs"], reading.sources.settings, has_index), named
+        call, _Subject(overview, report["bugs"], reading.sources.settings, has_index), named
     )
 
 
@@ -62,11 +62,11 @@ def summarise_last_run(call: Call) -> None:
         aggregate.warn()
         has_index = sources.index_bytes is not None
         _summarise(
-            call, _Run(aggregate.overview, aggregate.bugs, sources.settings, has_index), None
+            call, _Subject(aggregate.overview, aggregate.bugs, sources.settings, has_index), None
         )
 
 
-def _summarise(call: Call, last: _Run, named: str | None) -> None:
+def _summarise(call: Call, last: _Subject, named: str | None) -> None:
     project, overview = call.project, last.overview
     if call.arguments.verbose and (unknown := overview["unknown_files"]):
         heading = f"No category fits {counted(len(unknown), 'unknown file')}:"
@@ -169,7 +169,7 @@ def _bug_lines(bug: Bug) -> list[str]:
     return list(map(clip, lines))
 
 
-def _next(last: _Run, command: Pasteable) -> Iterator[str]:
+def _next(last: _Subject, command: Pasteable) -> Iterator[str]:
     if not last.bugs:
         yield nothing_fails(last.overview["summary"])
         return
