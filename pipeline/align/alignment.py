@@ -16,7 +16,7 @@ from pipeline.inputs.document import Document, UnusableError, is_laid_out
 from pipeline.model.facts import MAX_DEPTH, Keys
 
 _FRAMES_PER_LEVEL = 25
-_LARGE = 3_000_000  # bytes
+_LARGE = 4_000_000  # bytes
 _BASE_EFFORT = 200_000
 _CHARACTERS_PER_EFFORT = 4
 _spaces_children = re.compile(rb"xml:space[^<]*+<(?!/)").search  # on more than a leaf

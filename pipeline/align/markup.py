@@ -13,6 +13,8 @@ character is then scanned or copied more than a fixed number of times, however d
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
+from operator import not_
 from typing import NamedTuple
 
 from lxml import etree
@@ -35,11 +37,16 @@ _WIDTH = 100
 
 
 def _element_pattern(height: int, name: str = "[^/]") -> str:
-    inside = f"(?:{_element_pattern(height - 1)}[^<]*+){{0,{_WIDTH}}}+" if height > 1 else ""
+    """Matches an element. One inside it takes along the text that follows, for fewer steps."""
+    inside = ""
+    for _ in range(height - 1):
+        inside = f"(?:<[^/][^>]*+>(?:(?<=/>)|[^<]*+{inside}</)[^<]*+){{0,{_WIDTH}}}+"
     return f"<{name}[^>]*+>(?:(?<=/>)|[^<]*+{inside}</[^>]*+>)"
 
 
-_split_elements = re.compile(f"({_element_pattern(_HEIGHT, '([^/ >]++)')})").split
+_NAMED = _element_pattern(_HEIGHT, "([^/ >]++)")
+_split_elements = re.compile(f"({_NAMED})").split
+_split_all = re.compile(f"({_NAMED}|<[^>]*+>)").split
 _split_tags = re.compile("(<[^>]*>)").split
 _find_attributes = re.compile(r' ([^=]+)="([^"]*)"').findall
 match_element = re.compile(_element_pattern(_HEIGHT)).match
@@ -149,34 +156,29 @@ class Folds:
 
     def fold(self, markup: str) -> Folded:
         """Fold a whole document. Raises UnusableError."""
-        pieces = _split_elements(markup)  # text, element, name, text, element, name, ..., text
+        pieces = _split_all(markup)  # text, element, name, text, element, name, ..., text
+        names = pieces[2::3]  # None after each tag of an element that is to be folded
         stack: list[tuple[str, list[str]]] = []
         current: list[str] = []
         tall = []
-        store = self._store
         done = deepest = 0
-        for position in [3 * n for n, text in enumerate(pieces[::3]) if "<" in text]:
+        for position in compress(range(1, len(pieces), 3), map(not_, names)):
             current += pieces[done:position]
-            done = position + 1
-            first, *tokens = pieces[position].split("<")  # the tags of folded elements
-            current.append(first)
-            for token in tokens:
-                tag, _, text = token.partition(">")
-                if tag[0] == "/":
-                    start_tag, outer = stack.pop()
-                    name = tag[1:]
-                    reference = store(current)
-                    tall.append((name, reference))
-                    outer += (f"<{start_tag}>{reference}<{tag}>", name, text)
-                    current = outer
-                else:
-                    stack.append((tag, current))
-                    current = [text]
-                    if len(stack) > deepest:
-                        deepest += 1
+            done, tag = position + 2, pieces[position]
+            if tag[1] == "/":
+                name, reference = tag[2:-1], self._store(current)
+                tall.append((name, reference))
+                start_tag, current = stack.pop()
+                current += (f"{start_tag}{reference}{tag}", name)
+            else:
+                stack.append((tag, current))
+                current = []
+                if len(stack) > deepest:
+                    deepest += 1
         if deepest + _HEIGHT > MAX_DEPTH and _depth(markup) > MAX_DEPTH:
             raise UnusableError("oversized", TOO_DEEP)
-        return Folded(f"<>{store(current + pieces[done:])}</>", tall, pieces[1::3])
+        top = f"<>{self._store(current + pieces[done:])}</>"
+        return Folded(top, tall, list(compress(pieces[1::3], names)))
 
     def _store(self, pieces: list[str]) -> str:
         key = tuple(pieces)
