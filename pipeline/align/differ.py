@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
-from pipeline.align.difference import NOWHERE, SAME, Change, Difference, Path, Step, cause_id
+from pipeline.align.difference import (
+    NOWHERE,
+    SAME,
+    UNSET,
+    Change,
+    Difference,
+    Path,
+    Step,
+    cause_id,
+    make,
+)
 from pipeline.align.markup import (
     DOCTYPE,
     FOLD,
@@ -242,7 +252,7 @@ class Differ:
                 holds_more = " " in element.partition(">")[0] or self.folds.inside(element)[3]
                 value = None if holds_more or element == DOCTYPE else ""
             old, new = (None, value) if kind.is_new else (value, None)
-            change = Change(cause_id(kind, parent, tag), kind, "", old, new)
+            change = make(Change, (cause_id(kind, parent, tag), kind, "", old, new, "", *UNSET))
             known = self._workshop.alone[key] = Difference(parent, tag, (change,), (), element)
         return known
 

@@ -5,6 +5,7 @@ Equal pairs of elements share one Difference, so a Difference knows nothing of w
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.align.markup import unmarked
@@ -47,6 +48,7 @@ make = tuple.__new__  # a NamedTuple from all its fields, at a third of the cost
 UNSET = (None,) * 5  # the fields of a Change that follow `manner`
 
 
+@lru_cache(maxsize=1 << 12)
 def cause_id(kind: Kind, parent: str, tag: str, attribute: str = "") -> str:
     """The id of a cause, from names in markup."""
     place = f"{kind.name}:{parent}/{tag or '#document'}"

@@ -37,10 +37,10 @@ _WIDTH = 100
 
 
 def _element_pattern(height: int, name: str = "[^/]") -> str:
-    """Matches an element. One inside it takes along the text that follows, for fewer steps."""
+    """Matches an element. For fewer steps, one inside it is first tried as a leaf."""
     inside = ""
     for _ in range(height - 1):
-        inside = f"(?:<[^/][^>]*+>(?:(?<=/>)|[^<]*+{inside}</)[^<]*+){{0,{_WIDTH}}}+"
+        inside = f"(?:<[^/][^>]*+>(?:(?<=/>)|[^<]*+</|[^<]*+{inside}</)[^<]*+){{0,{_WIDTH}}}+"
     return f"<{name}[^>]*+>(?:(?<=/>)|[^<]*+{inside}</[^>]*+>)"
 
 
@@ -231,6 +231,8 @@ class Folds:
 
     def value(self, element: str) -> str | None:
         """An element's plain text if it has no child element. Layout is no text."""
+        if not self._notes and element.count("<") > 2:
+            return None
         texts, children, _, _ = self.inside(element)
         if children:
             return None

@@ -103,6 +103,8 @@ def _gaps(
 def unpaired(span: tuple[Sequence[int], Sequence[int]], matches: list[Match]) -> Span:
     """The positions that are in none of the matches, which all lie within the span."""
     left, right = span
+    if not matches:
+        return sorted(left), sorted(right)
     return (
         sorted(set(left).difference(map(_EXPECTED, matches))) if len(left) > len(matches) else [],
         sorted(set(right).difference(map(_ACTUAL, matches))) if len(right) > len(matches) else [],
