@@ -16,10 +16,10 @@ from pipeline.inputs.document import Document, UnusableError, is_laid_out
 from pipeline.model.facts import MAX_DEPTH, Keys
 
 _FRAMES_PER_LEVEL = 25
-_LARGE = 4_000_000  # bytes
+_LARGE = 4_000_000  # bytes of a pair; the tree of a smaller one is not worth giving back
 _BASE_EFFORT = 200_000
 _CHARACTERS_PER_EFFORT = 4
-_spaces_children = re.compile(rb"xml:space[^<]*+<(?!/)").search  # on more than a leaf
+_find_after_space = re.compile(rb"xml:space[^<]*+<(/?)").findall  # on a leaf, an end tag follows
 
 
 class SideError(Exception):
@@ -49,7 +49,7 @@ class Alignment:
 
     def __init__(self, expected: bytes, actual: bytes, keys: Keys) -> None:
         # Where no blank between tags can count, parsing them would only cost time.
-        bare = not _spaces_children(expected) and is_laid_out(expected) and is_laid_out(actual)
+        bare = all(_find_after_space(expected)) and is_laid_out(expected) and is_laid_out(actual)
         with _blaming(is_expected=True):
             old = _read(expected, bare)
         with _blaming(is_expected=False):

@@ -14,6 +14,7 @@ from pipeline.align.markup import (
     DOCTYPE,
     DOCUMENT,
     FOLD,
+    Folded,
     Folds,
     attributes,
     find_names,
@@ -48,6 +49,7 @@ _Route = tuple[str, ...]
 
 def facts_of(alignment: Alignment, sieve: Sieve | None) -> PairFacts:
     """All that the cache holds of two aligned documents."""
+    names = _names(alignment.actual.folded)  # first, while there is memory to spare
     tally = _Tally(alignment.difference)
     subtrees = _Subtrees(alignment.folds)
     groups = [
@@ -89,7 +91,7 @@ def facts_of(alignment: Alignment, sieve: Sieve | None) -> PairFacts:
         routes=dict(tally.routes),
         on_one_element=_sets(tally.on_one_element),
         among_siblings=_sets(tally.among_siblings),
-        names=_names(alignment, tally.respelled),
+        names=sorted({tally.respelled.get(name, name) for name in names}),
     )
 
 
@@ -136,6 +138,7 @@ class _Tally:
                 together.append(change[0])
             if inner not in trails:
                 below = trails[inner] = (trail, step)
+                inner.lost = inner.gained = None  # pairing is over, and they take as much room
                 if inner.changes:
                     self.on_one_element.add(tuple(together[-len(inner.changes) :]))
                 if inner.steps:
@@ -358,11 +361,10 @@ def _member(element: str, spelling: str) -> _Member | None:
     return (element, key) if key else None
 
 
-def _names(alignment: Alignment, respelled: dict[str, str]) -> list[str]:
-    """The names of the elements in the actual document."""
-    _, tall, short = alignment.actual.folded
+def _names(document: Folded) -> set[str]:
+    """The names of the elements in a document."""
+    _, tall, short = document
     # Cut where an element with children ends, most of a real document is the same few pieces.
     pieces = set("".join(set(short)).split("></"))
     names = {name for name, _ in tall}.union(find_names(">".join(pieces)))
-    tags = {tag_of(name) for name in names if not is_note(name)}
-    return sorted({respelled.get(tag, tag) for tag in tags})
+    return {tag_of(name) for name in names if not is_note(name)}

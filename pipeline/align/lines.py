@@ -12,7 +12,7 @@ from pipeline.inputs.document import Document
 
 _NOTE = r"<!--.*?-->|<\?.*?\?>"
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
-_NO_NODE = (
+_NO_NODE = (  # the declaration, a CDATA section, or the DOCTYPE with all that it holds
     r"<\?xml\s.*?\?>|<!\[CDATA\[.*?\]\]>"
     rf"""|<!DOCTYPE(?:[^>\["']|{_QUOTED}|\[(?:{_NOTE}|{_QUOTED}|[^\]"'])*+\])*+>"""
 )
@@ -30,11 +30,11 @@ class Lines:
         info = document.root.getroottree().docinfo
         self._data = data
         self._encoding = info.encoding or "utf-8"
-        entities = info.internalDTD.iterentities() if info.internalDTD else ()
+        entities = dtd.iterentities() if (dtd := info.internalDTD) else ()
         self._entities = {each.name or "": each.content or "" for each in entities}
 
     def of(self, numbers: Iterable[int]) -> dict[int, int]:
-        """The line of each of these nodes."""
+        """The line of each of these nodes. The document itself is -1, and has none."""
         source = self._source()
         passed = _START.match(source)
         line_end = "\n" if "\n" in source else "\r"

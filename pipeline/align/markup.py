@@ -128,7 +128,7 @@ def attributes(start_tag: str) -> dict[str, str]:
 
 
 def attributes_of(element: str) -> list[tuple[str, str]]:
-    """The attributes of a whole element, which is not copied for them."""
+    """The attributes of a whole element, without copying what it holds."""
     return _find_attributes(element, 0, element.index(">"))
 
 
