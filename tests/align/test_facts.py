@@ -259,3 +259,8 @@ def test_a_line_does_not_depend_on_how_the_file_was_saved(encoding, end):
 )
 def test_preserved_layout_counts(expected, actual):
     assert any(each["id"].startswith("value:") for each in findings(expected, actual))
+
+
+def test_layout_that_outlives_xml_space_is_unchanged():
+    found = findings('<r xml:space="preserve">\n<a/></r>', "<r>\n<a/></r>")
+    assert [each["id"] for each in found] == ["drop:/r@xml:space"]
