@@ -3,7 +3,7 @@
 import random
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import shapes
@@ -11,7 +11,7 @@ from benchmarks.bench import SCRIPT, Bench, Table, Timing, classify_words, media
 
 _Run = Callable[[str | Path], Timing]  # of a program
 _GENERATED_PAIRS = 150
-_GENERATED_BYTES = 80_000_000
+_MEASURED_PAIRS = 40
 
 
 def reruns(bench: Bench) -> Table:
@@ -48,8 +48,10 @@ def cold(bench: Bench) -> Table:
     for name in ("mx-5", "music21"):
         corpus = bench.corpus(name)
         yield from _beside_baseline(bench, corpus, {name: _cold(bench, corpus)})
-    for name, make in shapes.SHAPES.items():
-        corpus = shapes.write_dump(bench.folder("generated"), _enough(make, rng))
+    generated = {name: (make, _GENERATED_PAIRS) for name, make in shapes.SHAPES.items()}
+    generated["measurements"] = shapes.measurements, _MEASURED_PAIRS
+    for name, (make, pairs) in generated.items():
+        corpus = shapes.write_dump(bench.folder("generated"), (make(rng) for _ in range(pairs)))
         yield from _beside_baseline(bench, corpus, {name: _cold(bench, corpus)})
 
 
@@ -63,6 +65,9 @@ def scale(bench: Bench) -> Table:
         ),
         "50,000 siblings, in seven ways": lambda folder: shapes.write_dump(
             folder, shapes.sibling_cases(rng).values()
+        ),
+        "40 pairs of measurements": lambda folder: shapes.write_dump(
+            folder, (shapes.measurements(rng) for _ in range(_MEASURED_PAIRS))
         ),
         "one pair of 100 MB documents": lambda folder: shapes.write_dump(
             folder, [shapes.huge(rng)]
@@ -79,16 +84,6 @@ def scale(bench: Bench) -> Table:
 
 def _cold(bench: Bench, corpus: Path) -> _Run:
     return lambda program: triage(bench.folder("project"), *classify_words(corpus), program=program)
-
-
-def _enough(
-    make: Callable[[random.Random], shapes.Pair], rng: random.Random
-) -> Iterator[shapes.Pair]:
-    size = 0
-    for _ in range(_GENERATED_PAIRS):
-        if size < _GENERATED_BYTES:
-            yield (pair := make(rng))
-            size += sum(map(len, pair))
 
 
 def _megabytes(folder: Path) -> float:

@@ -13,7 +13,7 @@ from pipeline.model.kinds import ADD, DROP, MOVE, RENAME
 Drift = frozenset[tuple[str, str]]  # the changes of namespace that elements above have made
 
 
-class Plan(NamedTuple):
+class Settled(NamedTuple):
     """What the names in two start tags settle, whatever their values.
 
     A value's position is that in its start tag, split at the quotes.
@@ -33,7 +33,7 @@ class StartTags:
         self._spellings = spellings
         self._texts = texts
         self._drift = drift
-        self._plans: dict[tuple[str, ...], Plan] = {}
+        self._settled: dict[tuple[str, ...], Settled] = {}
 
     def compare(
         self, parent: str, tag: str, expected: str, actual: str
@@ -41,10 +41,10 @@ class StartTags:
         """The changes between two start tags, and the drift for what the elements hold."""
         olds, news = expected.split('"'), actual.split('"')
         key = (parent, tag, *olds[::2], *news[::2])
-        plan = self._plans.get(key) or self._plans.setdefault(
-            key, self._plan(parent, tag, olds, news)
+        settled = self._settled.get(key) or self._settled.setdefault(
+            key, self._settle(parent, tag, olds, news)
         )
-        renames, kept, dropped, added, drift = plan
+        renames, kept, dropped, added, drift = settled
         changes = [*renames]
         for name, x, y in kept:
             if olds[x] != news[y] and (
@@ -57,7 +57,7 @@ class StartTags:
             changes.append(make(Change, (cause, ADD, name, None, plain(news[y]), "", *UNSET)))
         return changes, drift
 
-    def _plan(self, parent: str, tag: str, olds: list[str], news: list[str]) -> Plan:
+    def _settle(self, parent: str, tag: str, olds: list[str], news: list[str]) -> Settled:
         (old_name, before), (new_name, after) = _names(olds), _names(news)
         drift, renames = self._drift, []
         if old_name != new_name:
@@ -86,7 +86,7 @@ class StartTags:
                         Change(cause, RENAME, name, manner=NAMESPACE, to=partner, values=uris)
                     )
         added = [(cause_id(ADD, parent, tag, name), name, y) for name, y in after.items()]
-        return Plan(tuple(renames), kept, dropped, added, drift)
+        return Settled(tuple(renames), kept, dropped, added, drift)
 
     def _namespaces(self, old: str, new: str, *, is_attribute: bool) -> tuple[str, str]:
         namespace = self._spellings.namespace
