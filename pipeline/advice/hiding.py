@@ -8,13 +8,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pipeline.model.causes import HARNESS_ONLY, place_of, unkeyed
+from pipeline.model.causes import ARCHIVE, HARNESS_ONLY, place_of, unkeyed
 from pipeline.model.facts import Example
 from pipeline.model.kinds import DROP, REORDER
 
 _DIGITS = re.compile("[0-9]+")
 _CHILD = re.compile("<([^<>]+)/>")  # in the example of a reorder
-_POSITION = re.compile(r"\[[^\]]*\]")
 
 
 class Sighting(NamedTuple):
@@ -32,7 +31,7 @@ def hides_everything(cause_id: str) -> bool:
     return not place_of(cause_id).compared and cause_id != HARNESS_ONLY
 
 
-def sites_within(cause_id: str, drop_id: str, elements: Mapping[str, int]) -> int:
+def _sites_within(cause_id: str, drop_id: str, elements: Mapping[str, int]) -> int:
     """At most how many of a cause's sites lie among the elements of another cause's drops."""
     place, drop = place_of(unkeyed(cause_id)), place_of(unkeyed(drop_id))
     if cause_id == drop_id or not (place.compared and drop.drops_subtree):
@@ -59,7 +58,7 @@ def could_hide(mended: list[Sighting], shown: Sighting) -> bool:
             covered.update(each.routes)
         elif _is_in_lost_member(each, shown):
             return True
-        elif sites := sites_within(shown.id, each.id, each.elements):
+        elif sites := _sites_within(shown.id, each.id, each.elements):
             covered.update(route for route in shown.routes if _passes_through(route, shown, each))
             if place_of(shown.id).kind.is_new and "[" not in (each.first["path"] or "["):
                 sites = shown.times  # no namesake survived, and a parent may gain many children
@@ -70,7 +69,7 @@ def could_hide(mended: list[Sighting], shown: Sighting) -> bool:
 
 def routes_of(routes: Mapping[str, int], times: int, first: Example) -> Counter[str]:
     """A cause's routes. A report of format 1 has none, so its example speaks for all."""
-    above = _POSITION.sub("", first["path"] or "").split("/")[1:-1]
+    above = unkeyed(first["path"] or "").split("/")[1:-1]
     return Counter(routes or {"/".join(dict.fromkeys(above)): times})
 
 
@@ -101,7 +100,7 @@ def _is_in_lost_member(mended: Sighting, shown: Sighting) -> bool:
     """The cause is all in one kind of document, and that is a member which an archive had lost."""
     lost, own = (_DIGITS.sub("#", each.first.get("member", "")) for each in (mended, shown))
     place = place_of(mended.id)
-    whole = place.kind is DROP and place.parent.startswith("#")  # the one parent that is no element
+    whole = place.kind is DROP and place.parent == ARCHIVE
     roots = {route.partition("/")[0] for route in shown.routes}
     return whole and lost == own and bool(shown.first["path"]) and len(roots) == 1
 

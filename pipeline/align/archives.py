@@ -4,9 +4,9 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from pipeline.inputs.archives import ARCHIVE, Member, is_archive, members_of
+from pipeline.inputs.archives import Member, is_archive, members_of
 from pipeline.inputs.document import Document, UnusableError
-from pipeline.model.causes import place_of
+from pipeline.model.causes import ARCHIVE, place_of
 from pipeline.model.facts import (
     EMPTY,
     MAX_SAMPLES,

@@ -11,9 +11,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from pipeline.evidence.sites import Original, children_of, local, local_place
-from pipeline.inputs.archives import ARCHIVE
 from pipeline.inputs.document import Element, text_of
-from pipeline.model.causes import Place, place_of, unkeyed
+from pipeline.model.causes import ARCHIVE, Place, place_of, unkeyed
 from pipeline.model.facts import Cause, member_key
 from pipeline.model.kinds import DROP, RENAME, UNWRAP, VALUE
 

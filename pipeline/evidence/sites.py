@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from pipeline.align import key_of, occurrences
-from pipeline.inputs.archives import ARCHIVE, is_archive, members_of
+from pipeline.inputs.archives import is_archive, members_of
 from pipeline.inputs.document import Document, Element, UnusableError
-from pipeline.model.causes import Place, place_of, unkeyed
+from pipeline.model.causes import ARCHIVE, Place, place_of, unkeyed
 from pipeline.model.facts import Cause, Keys, Occurrence
 from pipeline.model.kinds import ADD, DROP, MOVE, REORDER, SHUFFLE, WRAP
 from pipeline.model.report import LabelledCause

@@ -12,7 +12,6 @@ from pipeline.model.facts import MAX_BYTES, TOO_LARGE
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
-ARCHIVE = "#zip"  # the parent, in a cause id, of a whole member
 MAX_MEMBERS = 10_000
 _TOO_MANY = f"the archive has more than the limit of {MAX_MEMBERS:,} members"
 _ZIP_STARTS = (b"PK\3\4", b"PK\5\6", b"PK\7\x08")

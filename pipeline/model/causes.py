@@ -122,7 +122,7 @@ def spellings(cause_id: str) -> frozenset[str]:
 
 
 def unkeyed(text: str) -> str:
-    """A name or a cause id without its keys."""
+    """A name or a cause id without its keys, or a path without its positions too."""
     return _KEY.sub("", text)
 
 
